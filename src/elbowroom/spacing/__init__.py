@@ -1,0 +1,1 @@
+"""Laterals, the neighbour table that they make, and the measures read from it."""

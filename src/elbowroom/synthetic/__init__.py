@@ -1,0 +1,1 @@
+"""Basins whose truth is known: the demo, and the ground that tests and benchmarks stand on."""
