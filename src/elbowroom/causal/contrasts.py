@@ -1,0 +1,83 @@
+"""Which comparisons to believe.
+
+Wells on one pad share their rock, so comparing them is safe but noisy. Comparing pads in one unit, and
+then units, adds precision but lets in whatever the operator knew and the columns do not show. Each wider
+level therefore gets bias terms, the level's mean exposure, which are either small or free. The evidence
+for each case weighs its answer, so the wider contrasts count as far as they agree with the narrow ones.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import softmax
+
+from elbowroom.arrays import Floats, Ints
+from elbowroom.causal.allocation import averaging
+from elbowroom.causal.crossfit import Slopes, clustered_slopes
+from elbowroom.causal.first_stage import FirstStage
+
+# For pads and for clusters: the spread of a bias term's pull, as a share of the noise between pads.
+_SMALL, _FREE = 0.02, 0.6
+_CASES = np.array([[_SMALL, _SMALL], [_SMALL, _FREE], [_FREE, _FREE]])
+_CASE_ODDS = np.array([0.5, 0.35, 0.15])
+POOLED, WITHIN_PADS = np.array([1e-4, 1e-4]), np.array([1e2, 1e2])
+
+
+@dataclass(frozen=True, eq=False)
+class Contrasts:
+    """Whitened bias terms, each scaled to the noise between pads. `level` is 0 for pads and 1 for clusters."""
+
+    bias: Floats
+    level: Ints
+    cluster: Ints
+
+    @classmethod
+    def of(cls, stage: FirstStage) -> Self:
+        noise, probes = stage.noise, stage.residualise(stage.probes)
+        levels = [(averaging(group) @ probes)[group] for group in (noise.pad, noise.cluster)]
+        terms = np.hstack([_unit_spread(means) for means in levels])
+        between = np.hypot(noise.pad_spread, noise.cluster_spread)
+        return cls(noise.whiten(terms * between), np.repeat([0, 1], probes.shape[1]), noise.cluster)
+
+    def slopes_given(self, spreads: Floats, outcome: Floats, treatments: Floats, precision: Floats) -> Slopes:
+        """The slopes when each level's bias has this spread."""
+        both = np.hstack([treatments, self.bias])
+        fit = clustered_slopes(outcome, both, self.cluster, np.r_[precision, spreads[self.level] ** -2])
+        count = treatments.shape[1]
+        return Slopes(fit.estimate[:count], fit.covariance[:count, :count])
+
+    def cases(self, outcome: Floats, treatments: Floats, precision: Floats) -> list[tuple[float, Floats]]:
+        """Each case's probability, with its spreads."""
+        both = np.hstack([treatments, self.bias])
+        gram, moments, evidence = both.T @ both, both.T @ outcome, []
+        for spreads in _CASES:
+            prior = np.r_[precision, spreads[self.level] ** -2]
+            posterior = gram + np.diag(prior)
+            fit = moments @ np.linalg.solve(posterior, moments)
+            evidence.append((fit - np.linalg.slogdet(posterior)[1] + np.log(prior).sum()) / 2)
+        return list(zip(softmax(evidence + np.log(_CASE_ODDS)).tolist(), _CASES, strict=True))
+
+    def slopes(self, outcome: Floats, treatments: Floats) -> Slopes:
+        """Unconstrained slopes of one whitened residual on others, averaged over the cases."""
+        precision = np.full(treatments.shape[1], 1e-6)
+        cases = self.cases(outcome, treatments, precision)
+        return mixture([(share, self.slopes_given(case, outcome, treatments, precision)) for share, case in cases])
+
+    def cleaned(self, spreads: Floats, columns: Floats) -> Floats:
+        """What is left of `columns` once the bias terms have taken what they may."""
+        gram = self.bias.T @ self.bias + np.diag(spreads[self.level] ** -2)
+        return np.asarray(columns - self.bias @ np.linalg.solve(gram, self.bias.T @ columns))
+
+
+def mixture(parts: list[tuple[float, Slopes]]) -> Slopes:
+    """The mean and covariance of a mixture, so that disagreement between its parts widens the interval."""
+    mean = np.sum([share * part.estimate for share, part in parts], axis=0)
+    spread = [share * (part.covariance + np.outer(part.estimate - mean, part.estimate - mean)) for share, part in parts]
+    return Slopes(mean, np.sum(spread, axis=0))
+
+
+def _unit_spread(columns: Floats) -> Floats:
+    """Rescaled to a summed variance of about 1, without inflating a column that hardly varies."""
+    spread = columns.std(axis=0)
+    return np.asarray(columns / np.maximum(spread, 0.1 * spread.max() + 1e-12) / np.sqrt(columns.shape[1]))

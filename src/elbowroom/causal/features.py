@@ -1,0 +1,112 @@
+"""Columns of any kind, with gaps and typos, as numbers that a model can use."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from elbowroom.arrays import Floats
+
+_MIN_WELLS_PER_LEVEL, _MAX_LEVELS = 8, 60
+_MAX_INTERACTING = 12
+_BENDS = np.array([-1.5, -0.75, 0.0, 0.75, 1.5])
+
+
+def as_numbers(values: pd.Series) -> Floats:
+    """Dates become years since 1970."""
+    if pd.api.types.is_datetime64_any_dtype(values):
+        return np.asarray((values.to_numpy() - np.datetime64(0, "D")) / np.timedelta64(1, "D") / 365.25)
+    return np.asarray(pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan))
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Turns one numeric column into standard scores, held inside the range that was fitted."""
+
+    name: str
+    low: float
+    high: float
+    logged: bool
+    centre: float
+    spread: float
+    has_gaps: bool
+
+    @classmethod
+    def learn(cls, name: str, values: Floats) -> Self | None:
+        known = values[np.isfinite(values)]
+        if len(known) < _MIN_WELLS_PER_LEVEL:
+            return None
+        # Trimming the ends keeps one mistyped depth from flattening the whole column.
+        low, high = np.quantile(known, [0.005, 0.995], method="nearest").tolist()
+        if low == high:
+            return None
+        logged = low > 0 and name != "first_production_date"
+        held = np.log(known.clip(low, high)) if logged else known.clip(low, high)
+        return cls(name, low, high, logged, float(held.mean()), float(held.std()), len(known) < len(values))
+
+    def score(self, values: Floats) -> Floats:
+        held = values.clip(self.low, self.high)
+        return np.asarray(((np.log(held) if self.logged else held) - self.centre) / self.spread)
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """An encoding learnt from the fitted wells. A blank, or a label never seen, reads as average."""
+
+    scales: tuple[Scale, ...]
+    levels: dict[str, dict[str, float]]  # each label's share of the wells
+
+    @classmethod
+    def learn(cls, table: pd.DataFrame, names: tuple[str, ...]) -> Self:
+        scales, levels = [], {}
+        for name in names:
+            values = table[name]
+            if pd.api.types.is_numeric_dtype(values) or pd.api.types.is_datetime64_any_dtype(values):
+                scales.append(Scale.learn(name, as_numbers(values)))
+                continue
+            counts = values.astype("str").value_counts().sort_index().nlargest(_MAX_LEVELS)
+            counts = counts[counts.between(_MIN_WELLS_PER_LEVEL, len(table) - _MIN_WELLS_PER_LEVEL)]
+            if len(counts):
+                levels[name] = (counts / len(table)).to_dict()
+        return cls(tuple(filter(None, scales)), levels)
+
+    @property
+    def names(self) -> list[str]:
+        """The source column of each column of `matrix`."""
+        return [scale.name for scale in self.scales] + [name for name, shares in self.levels.items() for _ in shares]
+
+    def matrix(self, table: pd.DataFrame) -> Floats:
+        """Standard scores, then an indicator for each label."""
+        return np.hstack([np.nan_to_num(self._scores(table)), self._indicators(table)])
+
+    def blocks(self, table: pd.DataFrame) -> list[Floats]:
+        """Terms for a ridge model, in groups that each earn their own penalty."""
+        scores = self._scores(table)
+        gaps = np.isnan(scores)[:, [scale.has_gaps for scale in self.scales]]
+        scores = np.nan_to_num(scores)
+        bends = np.sqrt((scores[:, :, None] - _BENDS) ** 2 + 0.25).reshape(len(table), -1)
+        first, second = np.triu_indices(min(len(self.scales), _MAX_INTERACTING), k=1)
+        return [
+            np.hstack([scores, gaps]),
+            self._indicators(table),
+            bends,
+            scores[:, first] * scores[:, second],
+        ]
+
+    def _scores(self, table: pd.DataFrame) -> Floats:
+        scores = np.full((len(table), len(self.scales)), np.nan)
+        for position, scale in enumerate(self.scales):
+            if scale.name in table:
+                scores[:, position] = scale.score(as_numbers(table[scale.name]))
+        return scores
+
+    def _indicators(self, table: pd.DataFrame) -> Floats:
+        blocks = [np.empty((len(table), 0))]
+        for name, shares in self.levels.items():
+            labels = table[name].astype("str") if name in table else [None] * len(table)
+            code = pd.Index(list(shares)).get_indexer(labels)
+            # Where every fitted well had a label, an unknown one is the average, not a class of its own.
+            unknown = np.fromiter(shares.values(), float) * (sum(shares.values()) > 0.99)
+            blocks.append(np.vstack([np.eye(len(shares)), unknown])[code])
+        return np.hstack(blocks)

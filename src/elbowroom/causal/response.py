@@ -1,0 +1,99 @@
+"""Fit the exposure curve: Gauss-Newton on residual against residual, orthogonal at every step."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+from scipy.optimize import lsq_linear
+
+from elbowroom.arrays import Floats
+from elbowroom.causal.contrasts import Contrasts, mixture
+from elbowroom.causal.crossfit import Slopes
+from elbowroom.causal.exposure import HIGHEST, LOWEST, SHAPE_COUNT, SPREAD, TYPICAL, effect_and_slopes
+from elbowroom.causal.features import Features
+from elbowroom.causal.first_stage import FirstStage
+from elbowroom.progress import Progress, silent
+
+_MAX_STEPS = 12
+_CONVERGED = 0.25  # a step's length, in standard errors
+_MAX_MOVE = 1.5  # in prior standard deviations
+# Prior spread of a modifier's pull on log reach and log size, for each standard deviation of the modifier.
+_ON_REACH, _ON_SIZE = 0.05, 0.06
+# Fracture half-length grows roughly as the cube root of the job's size.
+_PROPPANT_ON_REACH = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    mean: Floats
+    spread: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """The fitted parameters, with the whitened residual and derivatives at them for later diagnostics."""
+
+    parameters: Slopes
+    prior: Prior
+    residual: Floats
+    slopes: Floats
+    cases: list[tuple[float, Floats]]
+
+
+def prior_for(modifiers: Features) -> Prior:
+    count = len(modifiers.names)
+    on_reach = np.zeros(count)
+    for position, scale in enumerate(modifiers.scales):
+        if scale.name == "proppant_lb_per_ft" and scale.logged:
+            on_reach[position] = _PROPPANT_ON_REACH * scale.spread
+    # Many modifiers share one budget of variation, so that adding columns does not add noise.
+    thinning = min(1.0, np.sqrt(6 / max(count, 1)))
+    return Prior(
+        np.r_[TYPICAL, on_reach, np.zeros(count)],
+        np.r_[SPREAD, np.repeat([_ON_REACH, _ON_SIZE], count) * thinning],
+        np.r_[LOWEST, np.full(2 * count, -1.0)],
+        np.r_[HIGHEST, np.full(2 * count, 1.0)],
+    )
+
+
+def fit_response(
+    stage: FirstStage, contrasts: Contrasts, modifiers: Floats, prior: Prior, progress: Progress = silent
+) -> Response:
+    outcome = stage.noise.whiten(stage.residualise(stage.outcome))
+    precision, parameters, damping, last = prior.spread**-2, prior.mean, 1.0, np.zeros(len(prior.mean))
+    for step in range(_MAX_STEPS):
+        progress(1 - 0.7**step, f"Fitting the loss curve, step {step + 1}")
+        effect, slopes = effect_and_slopes(parameters, stage.around, modifiers)
+        surprises = stage.surprises(np.column_stack([effect, slopes]))
+        residual, slopes = outcome + surprises[:, 0], -surprises[:, 1:]
+        # Linearised here, the problem is a regression of `working` on `slopes` about the prior's mean.
+        working = residual + slopes @ (parameters - prior.mean)
+        cases = contrasts.cases(working, slopes, precision)
+        both = np.column_stack([slopes, working])
+        solutions = [_bounded(both.T @ contrasts.cleaned(case, both), prior) for _, case in cases]
+        move = np.average(solutions, axis=0, weights=[share for share, _ in cases]) - parameters
+        if np.sum((slopes @ move) ** 2) + precision @ move**2 < _CONVERGED**2 or step == _MAX_STEPS - 1:
+            break
+        damping = damping / 2 if (precision * move) @ last < 0 else min(1.0, 1.3 * damping)
+        last = move * damping / max(1.0, float(np.abs(move / prior.spread).max()) / _MAX_MOVE)
+        parameters = parameters + last
+
+    parts = [
+        (share, Slopes(solution, contrasts.slopes_given(case, working, slopes, precision).covariance))
+        for (share, case), solution in zip(cases, solutions, strict=True)
+    ]
+    return Response(Slopes(parameters, mixture(parts).covariance), prior, residual, slopes, cases)
+
+
+def _bounded(gram: Floats, prior: Prior) -> Floats:
+    """The best parameters inside their bounds, from the Gram matrix of (slopes, working outcome)."""
+    root = cholesky(gram[:-1, :-1] + np.diag(prior.spread**-2))
+    target = solve_triangular(root, gram[:-1, -1], trans="T")
+    shift = lsq_linear(root, target, (prior.low - prior.mean, prior.high - prior.mean), method="bvls").x
+    return np.asarray((prior.mean + shift).clip(prior.low, prior.high))
+
+
+def without_modifiers(parameters: Floats) -> Floats:
+    return np.where(np.arange(len(parameters)) < SHAPE_COUNT, parameters, 0.0)

@@ -1,0 +1,1 @@
+"""The cached core that pages, the command line and the Python API share."""
