@@ -1,0 +1,15 @@
+"""The dashboard's entry point: `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from elbowroom.ui import shell
+
+
+def main() -> None:
+    shell.run(Path(__file__).parent / "pages")
+
+
+# With a bare script, a deep link into pages/ would skip this file and the sign-in behind it.
+app = st.App(main)

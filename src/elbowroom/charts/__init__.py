@@ -1,0 +1,1 @@
+"""Results as Plotly figures, shared by the pages and the report."""

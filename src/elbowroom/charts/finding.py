@@ -1,0 +1,49 @@
+"""The finding as one picture."""
+
+import plotly.graph_objects as go
+
+from elbowroom.causal.finding import Verdict
+from elbowroom.causal.losses import Estimate
+from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, STRATIFIED, TRUTH, new_figure
+from elbowroom.study.core import Study
+from elbowroom.study.wording import interval, percent
+
+
+def estimates_chart(rows: list[tuple[str, Estimate, str]], x_title: str) -> go.Figure:
+    """A dot with its interval for each (label, estimate, colour), from the top down."""
+    figure = new_figure(x_title, height=110 + 70 * len(rows), showlegend=False)
+    for label, estimate, colour in rows:
+        arms = {"array": [estimate.high - estimate.value], "arrayminus": [estimate.value - estimate.low]}
+        figure.add_scatter(
+            x=[estimate.value],
+            y=[label],
+            mode="markers+text",
+            text=[f"<b>{percent(estimate.value)}</b>"],
+            textposition="top center",
+            textfont={"size": 16, "color": colour},
+            marker={"size": 15, "color": colour},
+            error_x={**arms, "color": colour, "thickness": 3, "width": 0},
+            hovertemplate=f"{interval(estimate)}<extra></extra>",
+        )
+    figure.add_vline(0, line={"color": MUTED, "width": 1})
+    figure.update_xaxes(tickformat=".0%", showgrid=True)
+    return figure.update_yaxes(range=[len(rows) - 0.5, -0.7], showgrid=False, tickfont={"size": 14})
+
+
+def finding_chart(study: Study) -> go.Figure:
+    """Naive, stratified and causal estimates of the average well's loss."""
+    finding = study.result.finding
+    causal = finding.causal if finding.verdict == Verdict.LOSS else finding.unconstrained
+    figure = estimates_chart(
+        [
+            ("Raw trend (naive)", finding.naive, NAIVE),
+            ("Within rock tiers (stratified)", finding.stratified, STRATIFIED),
+            ("Elbowroom (causal)", causal, CAUSAL),
+        ],
+        f"Average well's loss of {study.outcome.label} (%); left of zero, neighbours seem to help",
+    )
+    if study.truth is not None:
+        truth = float(study.result.wells[["well_id"]].merge(study.truth.table).true_loss.mean())
+        note = {"text": f"Synthetic truth {percent(truth)}", "font": {"color": TRUTH}, "yanchor": "bottom"}
+        figure.add_vline(truth, line={"color": TRUTH, "dash": "dash"}, annotation=note, annotation_position="top")
+    return figure

@@ -1,0 +1,53 @@
+"""One colour for each recurring meaning (Okabe and Ito's palette), and the layout that every figure shares."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+from elbowroom.arrays import Floats
+
+NAIVE, STRATIFIED, CAUSAL, TRUTH = "#D55E00", "#E69F00", "#0072B2", "#009E73"
+PARENT, SIBLING, MUTED = "#CC79A7", "#56B4E9", "#8A8F98"
+# Neither end of these scales vanishes against the light or the dark theme.
+LOSS_SCALE = ["#F6C85F", "#F58B47", "#DE4968", "#A3307E", "#6A2C91"]
+VALUE_SCALE = ["#5B4B9E", "#3B75AF", "#26A69A", "#7AC74F", "#E8D22E"]
+DIVERGING_SCALE = ["#2166AC", "#92C5DE", "#C9C9C9", "#F4A582", "#B2182B"]
+
+
+def plain(text: object) -> str:
+    """Users' text made inert for Plotly, which would otherwise render its tags and links."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;")
+
+
+def faded(colour: str, opacity: float = 0.18) -> str:
+    red, green, blue = (int(colour[start : start + 2], 16) for start in (1, 3, 5))
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def new_figure(x_title: str = "", y_title: str = "", height: int = 380, **layout: Any) -> go.Figure:
+    """An empty figure. The titles are escaped here, and should carry their units."""
+    # No template: the page or the report supplies the colours, and Plotly's own takes 30 ms to copy.
+    shared = {
+        "template": "none",
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 36, "b": 10},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "xaxis": {"title": {"text": plain(x_title)}, "automargin": True, "zeroline": False},
+        "yaxis": {"title": {"text": plain(y_title)}, "automargin": True, "zeroline": False},
+    }
+    return go.Figure(layout=shared).update_layout(**layout) if layout else go.Figure(layout=shared)
+
+
+def add_band(figure: go.Figure, x: Floats, low: Floats, high: Floats, colour: str, **trace: Any) -> None:
+    """A shaded range, to go under a line."""
+    figure.add_scatter(
+        x=[*x, *x[::-1]],
+        y=[*high, *low[::-1]],
+        mode="lines",
+        fill="toself",
+        fillcolor=faded(colour),
+        line={"width": 0},
+        hoverinfo="skip",
+        **{"showlegend": False, **trace},
+    )

@@ -1,0 +1,5 @@
+"""Commands for surfaces and logs."""
+
+import typer
+
+commands = typer.Typer()

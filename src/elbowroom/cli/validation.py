@@ -1,0 +1,5 @@
+"""The command that compares models on held-out pads."""
+
+import typer
+
+commands = typer.Typer()
