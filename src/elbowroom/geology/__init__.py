@@ -1,0 +1,1 @@
+"""From logs and control points to the rock at each lateral."""

@@ -1,0 +1,1 @@
+"""Electrofacies: classes of rock told apart by their logs."""
