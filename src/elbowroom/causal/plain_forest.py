@@ -37,7 +37,7 @@ class PlainForest:
 
         names = tuple(dict.fromkeys((*sample.controls, *sample.modifiers, "longitude", "latitude")))
         features = Features.learn(sample.table, names)
-        matrix = np.hstack([features.matrix(sample.table), _spacing(sample.pairs, len(sample), sample.rules)])
+        matrix = np.hstack([features.matrix(sample.table), spacing_terms(sample.pairs, len(sample), sample.rules)])
         forest = RandomForestRegressor(
             _TREES,
             min_samples_leaf=_MIN_LEAF,
@@ -52,13 +52,13 @@ class PlainForest:
         return cls(features, trees, sample.frame, sample.rules)
 
     def volume(self, table: pd.DataFrame, pairs: pd.DataFrame) -> Floats:
-        log_yield = self._log_yield(self.features.matrix(table), _spacing(pairs, len(table), self.rules))
+        log_yield = self._log_yield(self.features.matrix(table), spacing_terms(pairs, len(table), self.rules))
         return np.asarray(np.exp(log_yield) * length_scale(table, self.frame))
 
     def loss(self, table: pd.DataFrame, pairs: pd.DataFrame) -> Floats:
         """The loss that it implies: each well against itself with no neighbours. Negative where they seem to help."""
-        controls, spacing = self.features.matrix(table), _spacing(pairs, len(table), self.rules)
-        alone = np.broadcast_to(_spacing(pairs[:0], 1, self.rules), spacing.shape)
+        controls, spacing = self.features.matrix(table), spacing_terms(pairs, len(table), self.rules)
+        alone = np.broadcast_to(spacing_terms(pairs[:0], 1, self.rules), spacing.shape)
         return np.asarray(-np.expm1(self._log_yield(controls, spacing) - self._log_yield(controls, alone)))
 
     def _log_yield(self, controls: Floats, spacing: Floats) -> Floats:
@@ -66,7 +66,7 @@ class PlainForest:
         return self.trees.total(np.hstack([controls, spacing]).astype(np.float32))
 
 
-def _spacing(pairs: pd.DataFrame, count: int, rules: SpacingRules) -> Floats:
+def spacing_terms(pairs: pd.DataFrame, count: int, rules: SpacingRules) -> Floats:
     """A missing neighbour is farther than any real one, which is all that a tree needs to know."""
     measures = well_measures(pairs, count, rules)
     distances = [np.nan_to_num(measures[name].to_numpy(), nan=2 * rules.max_horizontal_ft) for name in _DISTANCES]
