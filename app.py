@@ -3,8 +3,11 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from elbowroom.ui import shell
+from elbowroom.ui.gateway import Gateway
+from elbowroom.ui.launch import lifespan
 
 
 def main() -> None:
@@ -12,4 +15,4 @@ def main() -> None:
 
 
 # With a bare script, a deep link into pages/ would skip this file and the sign-in behind it.
-app = st.App(main)
+app = st.App(main, lifespan=lifespan, middleware=[Middleware(Gateway)])

@@ -1,9 +1,38 @@
 """Start the Streamlit server."""
 
+import os
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import streamlit as st
 from streamlit.web import cli
 
-from elbowroom.cli.dashboard import dashboard_script
+from elbowroom.ui.gateway import owner_key
+from elbowroom.ui.session import opening
 
 
-def launch(port: int | None) -> None:
-    cli.main(["run", str(dashboard_script()), *([f"--server.port={port}"] if port else [])])
+def launch(options: Mapping[str, object]) -> None:
+    """Serve until stopped. `options` are Streamlit's, and None leaves one as .streamlit/config.toml has it."""
+    flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    cli.main(["run", str(dashboard_script()), *flags])
+
+
+def dashboard_script() -> Path:
+    """app.py: at the top of a checkout, or beside the package when installed from a wheel."""
+    package = Path(__file__).parents[1]
+    in_checkout = package.parent.name == "src"
+    return package.parents[1] / "app.py" if in_checkout else package.with_name("elbowroom_dashboard") / "app.py"
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    """Have the starting study ready, or well under way, by the time that the first page asks for it."""
+    opening()
+    if not (st.get_option("server.headless") or os.environ.get("ELBOWROOM_ACCESS")):
+        key = owner_key()
+        link = f"http://127.0.0.1:{st.get_option('server.port')}/" + (f"?key={key}" if key else "")
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    yield

@@ -1,82 +1,75 @@
-"""Frozen dataclasses to and from a zip of JSON, NumPy and Parquet parts. Loading runs no code."""
+"""The fitted model to and from an archive's parts. This follows its classes, so only one method version can read it."""
 
 import dataclasses
-import io
 from enum import Enum
-from typing import Any
-from zipfile import ZipFile
+from typing import Any, get_args, get_type_hints
 
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-
-class Codec:
-    """Writes or reads one archive's parts. Only the `classes` given can be rebuilt."""
-
-    def __init__(self, archive: ZipFile, classes: set[type]) -> None:
-        self._archive = archive
-        self._classes = {kind.__name__: kind for kind in classes}
-
-    def encode(self, value: Any, path: str) -> Any:
-        if isinstance(value, pd.DataFrame):
-            self._archive.writestr(f"{path}.parquet", value.to_parquet(index=False))
-            return {"table": f"{path}.parquet"}
-        if isinstance(value, np.ndarray):
-            with self._archive.open(f"{path}.npy", "w") as part:
-                np.save(part, value, allow_pickle=False)
-            return {"array": f"{path}.npy"}
-        if isinstance(value, Enum):
-            return {"class": type(value).__name__, "value": value.value}
-        if isinstance(value, BaseModel):
-            return {
-                "class": type(value).__name__,
-                "fields": {k: self.encode(v, f"{path}/{k}") for k, v in value},
-            }
-        if dataclasses.is_dataclass(value):
-            names = [field.name for field in dataclasses.fields(value)]
-            fields = {name: self.encode(getattr(value, name), f"{path}/{name}") for name in names}
-            return {"class": type(value).__name__, "fields": fields}
-        if isinstance(value, dict):
-            return {"items": [[k, self.encode(v, f"{path}/{n}")] for n, (k, v) in enumerate(value.items())]}
-        if isinstance(value, tuple | list):
-            return [self.encode(item, f"{path}/{n}") for n, item in enumerate(value)]
-        return value.item() if isinstance(value, np.generic) else value
-
-    def decode(self, node: Any) -> Any:
-        match node:
-            case {"table": name}:
-                return pd.read_parquet(io.BytesIO(self._archive.read(name)))
-            case {"array": name}:
-                return np.load(io.BytesIO(self._archive.read(name)), allow_pickle=False)
-            case {"class": name, "value": value}:
-                return self._classes[name](value)
-            case {"class": name, "fields": fields}:
-                return self._classes[name](**{key: self.decode(value) for key, value in fields.items()})
-            case {"items": items}:
-                return {key: self.decode(value) for key, value in items}
-            case list():
-                return tuple(map(self.decode, node))
-        return node
+from elbowroom.workspace.parts import Parts
 
 
-def classes_within(root: type) -> set[type]:
-    """`root` and every dataclass, settings class or enum that its annotations reach."""
-    from typing import get_args, get_type_hints
+def encode(value: Any, parts: Parts, path: str) -> Any:
+    """`value` as JSON values. Its tables and arrays go into `parts`, named after `path`."""
+    if isinstance(value, pd.DataFrame):
+        parts.write_table(f"{path}.parquet", value)
+        return {"table": f"{path}.parquet"}
+    if isinstance(value, np.ndarray):
+        parts.write_array(f"{path}.npy", value)
+        return {"array": f"{path}.npy"}
+    if isinstance(value, Enum):
+        return {"class": type(value).__name__, "value": value.value}
+    if isinstance(value, BaseModel) or dataclasses.is_dataclass(value):
+        fields = {name: encode(getattr(value, name), parts, f"{path}.{name}") for name in _field_names(type(value))}
+        return {"class": type(value).__name__, "fields": fields}
+    if isinstance(value, dict):
+        return {"items": encode(list(value.items()), parts, path)}
+    if isinstance(value, tuple | list):
+        return [encode(item, parts, f"{path}.{n}") for n, item in enumerate(value)]
+    return value.item() if isinstance(value, np.generic) else value
 
-    found: set[type] = set()
+
+def decode(node: Any, parts: Parts, classes: dict[str, type]) -> Any:
+    """The reverse of `encode`. Only the `classes` given can be rebuilt, and only with exactly their fields."""
+    match node:
+        case {"table": name}:
+            return parts.read_table(name)
+        case {"array": name}:
+            return parts.read_array(name)
+        case {"class": name, "value": value}:
+            return classes[name](value)
+        case {"class": name, "fields": fields}:
+            if set(fields) != set(_field_names(classes[name])):
+                raise TypeError(f"{name} was saved with other fields")
+            return classes[name](**{key: decode(value, parts, classes) for key, value in fields.items()})
+        case {"items": items}:
+            return dict(decode(items, parts, classes))
+        case list():
+            return tuple(decode(item, parts, classes) for item in node)
+    return node
+
+
+def classes_within(root: type) -> dict[str, type]:
+    """`root` and every dataclass, settings class or enum that its annotations reach, by name."""
+    found: dict[str, type] = {}
     waiting: list[Any] = [root]
     while waiting:
         kind = waiting.pop()
         waiting.extend(get_args(kind))
-        if not isinstance(kind, type) or kind in found:
+        if not isinstance(kind, type) or found.get(kind.__name__) is kind:
             continue
-        if issubclass(kind, Enum):
-            found.add(kind)
-        elif dataclasses.is_dataclass(kind):
-            found.add(kind)
+        if dataclasses.is_dataclass(kind):
             waiting.extend(get_type_hints(kind).values())
         elif issubclass(kind, BaseModel):
-            found.add(kind)
             waiting.extend(field.annotation for field in kind.model_fields.values())
+        elif not issubclass(kind, Enum):
+            continue
+        if found.setdefault(kind.__name__, kind) is not kind:
+            raise TypeError(f"Two saved classes are both called {kind.__name__}")
     return found
+
+
+def _field_names(kind: type) -> list[str]:
+    return list(kind.model_fields) if issubclass(kind, BaseModel) else [f.name for f in dataclasses.fields(kind)]

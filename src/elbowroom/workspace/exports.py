@@ -1,34 +1,85 @@
-"""Tables as CSV and Excel files in which users' text stays text."""
+"""Tables as CSV, Excel and GeoPackage files in which users' text stays text."""
 
 import io
+import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from elbowroom.errors import Refusal
+from elbowroom.wells import ENDS
 from elbowroom.workspace.files import write_atomically
 
-_FORMULA = r"^([=+\-@\t\r])"
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_EXCEL_ROWS = 2**20 - 1
+# A CSV file under one of these names would fail in the program that opens it.
+_OTHER_FORMATS = {".gpkg", ".shp", ".geojson", ".json", ".parquet", ".xls", ".xlsm", ".ods", ".pdf", ".elbowroom"}
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    text = table.select_dtypes(["str", "object"])
-    guarded = table.assign(
-        **{name: text[name].astype("str").str.replace(_FORMULA, r"'\1", regex=True) for name in text}
-    )
-    guarded.columns = guarded.columns.astype("str").str.replace(_FORMULA, r"'\1", regex=True)
-    return str(guarded.to_csv(index=False, lineterminator="\n")).encode()
+    guarded = table.copy()
+    for name in table.select_dtypes(["str", "object", "category"]):
+        guarded[name] = table[name].map(_as_text)
+    text: str = guarded.rename(columns=_as_text).to_csv(index=False, lineterminator="\r\n")
+    # Excel reads accents as UTF-8 only after a byte order mark.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _as_text(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def excel_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    buffer, options = io.BytesIO(), {"strings_to_formulas": False, "strings_to_urls": False}
-    with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": options}) as workbook:
-        for name, table in sheets.items():
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="xlsxwriter") as workbook:
+        for title, table in sheets.items():
+            if len(table) > _EXCEL_ROWS:
+                raise Refusal(f"An Excel sheet holds {_EXCEL_ROWS:,} rows and this table has {len(table):,}. Use CSV.")
+            name = re.sub(r"[\[\]:*?/\\']", " ", title)[:31]
+            sheet = workbook.book.add_worksheet(name)
+            # XlsxWriter's `strings_to_formulas=False` would still write {=...} as a formula.
+            sheet.add_write_handler(str, _write_text)
+            for position, header in enumerate(table.columns):
+                sheet.set_column(position, position, max(14, len(str(header)) + 2))
             table.to_excel(workbook, sheet_name=name, index=False, freeze_panes=(1, 0))
     return buffer.getvalue()
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    """As Excel or CSV, by the file's ending."""
-    write_atomically(path, excel_bytes({"Elbowroom": table}) if path.suffix.lower() == ".xlsx" else csv_bytes(table))
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> Any:
+    return (sheet.write_string if text else sheet.write_blank)(row, column, text, *style)
+
+
+def geopackage_bytes(table: pd.DataFrame, wells: pd.DataFrame, layer: str = "wells") -> bytes:
+    """Each row of `table` on its well's lateral, or else its point, in WGS84. `wells` is a standard well table."""
+    import geopandas
+    import shapely
+
+    places = wells.set_index("well_id").reindex(table.well_id)
+    ends, points = places[ENDS].to_numpy(float), places[["longitude", "latitude"]].to_numpy(float)
+    located, drawn = np.isfinite(points).all(axis=1), np.isfinite(ends).all(axis=1)
+    if not located.any():
+        raise Refusal("These wells have no coordinates, so they cannot go on a map. Use CSV or Excel.")
+    shapes = np.full(len(table), None, object)
+    shapes[located] = shapely.points(points[located])
+    shapes[drawn] = shapely.linestrings(ends[drawn].reshape(-1, 2, 2))
+    buffer = io.BytesIO()
+    mapped = geopandas.GeoDataFrame(table.reset_index(drop=True), geometry=shapes, crs="EPSG:4326")
+    mapped.to_file(buffer, driver="GPKG", layer=layer)
+    return buffer.getvalue()
+
+
+def write_table(table: pd.DataFrame, path: Path, wells: pd.DataFrame | None = None) -> None:
+    """As Excel or CSV by the file's ending, or as a GeoPackage where `wells` places each row."""
+    ending = path.suffix.lower()
+    if ending == ".gpkg" and wells is not None:
+        content = geopackage_bytes(table, wells)
+    elif ending in _OTHER_FORMATS:
+        endings = ".csv or .xlsx" if wells is None else ".csv, .xlsx or .gpkg"
+        raise Refusal(f"This table cannot be written as {ending}. End the file's name with {endings}.")
+    else:
+        content = excel_bytes({"Elbowroom": table}) if ending == ".xlsx" else csv_bytes(table)
+    write_atomically(path, content)
