@@ -22,9 +22,12 @@ from numpy.typing import ArrayLike
 
 from elbowroom.arrays import Floats, Ints
 from elbowroom.frame import Frame
+from elbowroom.histories import epoch_days
 from elbowroom.laterals import Laterals
 from elbowroom.settings import SpacingRules
+from elbowroom.wells import ENDS
 
+NEIGHBOUR_INPUTS = [*ENDS, "tvd_ft", "elevation_ft", "first_production_date", "formation", "proppant_lb_per_ft"]
 # Coordinates are rounded in files, so a well planned exactly at a limit must not fall out by inches.
 _ROUNDING_FT = 0.5
 
@@ -58,14 +61,22 @@ def neighbour_rows(
     return pd.DataFrame(dict(zip(parts, map(np.ravel, np.broadcast_arrays(*parts.values())), strict=True)))
 
 
-def find_neighbours(table: pd.DataFrame, frame: Frame, rules: SpacingRules) -> pd.DataFrame:
-    """The neighbour table of a standard well table, from its laterals."""
+def find_neighbours(
+    table: pd.DataFrame, frame: Frame, rules: SpacingRules, layout: Ints | None = None, first: int | None = None
+) -> pd.DataFrame:
+    """The neighbour table of a standard well table, from its laterals: of all its wells, or of the `first` few.
+
+    Wells with different `layout` codes are alternatives, and never pair; -1 stands in every layout.
+    """
     laterals = Laterals.of(table, frame)
-    well, other = _parallel_candidates(laterals, rules)
+    well, other = _parallel_candidates(laterals, rules, first)
+    if layout is not None:
+        together = (layout[well] == layout[other]) | (layout[well] < 0) | (layout[other] < 0)
+        well, other = well[together], other[together]
     offset, shared = _alongside(laterals, well, other)
     horizontal = np.abs(offset) / frame.stretch(laterals.middle)[well]
     overlap = shared / laterals.length[well]
-    vertical = _vertical(table, well, other)
+    vertical = vertical_offsets(table, well, other)
     near = (horizontal <= rules.max_horizontal_ft + _ROUNDING_FT) & (overlap >= rules.min_overlap)
     keep = np.flatnonzero(near & ~(np.abs(vertical) > rules.max_vertical_ft + _ROUNDING_FT))
     keep = keep[np.lexsort((other[keep], well[keep]))]
@@ -113,15 +124,16 @@ def named_pairs(table: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
 
 def start_days(table: pd.DataFrame) -> Floats:
     """First production in days since 1970; NaN where unknown."""
-    return np.asarray((table.first_production_date.to_numpy() - np.datetime64(0, "D")) / np.timedelta64(1, "D"))
+    return epoch_days(table.first_production_date)
 
 
-def _parallel_candidates(laterals: Laterals, rules: SpacingRules) -> tuple[Ints, Ints]:
+def _parallel_candidates(laterals: Laterals, rules: SpacingRules, first: int | None) -> tuple[Ints, Ints]:
     drawn = np.flatnonzero(laterals.drawn)
     lines = shapely.linestrings(np.stack([laterals.heel, laterals.toe], axis=1)[drawn])
     reach = (rules.max_horizontal_ft + _ROUNDING_FT) * Frame.stretch(laterals.middle[drawn])
     margin = reach[:, None] * [-1, -1, 1, 1]
-    well, other = drawn[shapely.STRtree(lines).query(shapely.box(*(shapely.bounds(lines) + margin).T))]
+    boxes = (shapely.bounds(lines) + margin)[: None if first is None else np.searchsorted(drawn, first)]
+    well, other = drawn[shapely.STRtree(lines).query(shapely.box(*boxes.T))]
     cosine = np.abs(_dot(laterals.along[well], laterals.along[other]))
     keep = (well != other) & (cosine >= np.cos(np.radians(rules.max_angle_deg)))
     return well[keep], other[keep]
@@ -142,7 +154,8 @@ def _alongside(laterals: Laterals, well: Ints, other: Ints) -> tuple[Floats, Flo
     return np.copysign(mean, first + last), end - start
 
 
-def _vertical(table: pd.DataFrame, well: Ints, other: Ints) -> Floats:
+def vertical_offsets(table: pd.DataFrame, well: Ints, other: Ints) -> Floats:
+    """How far each `other` lies below its `well`: subsea where both have an elevation."""
     depth, elevation = table.tvd_ft.to_numpy(), table.elevation_ft.to_numpy()
     return np.asarray(depth[other] - depth[well] - np.nan_to_num(elevation[other] - elevation[well]))
 
