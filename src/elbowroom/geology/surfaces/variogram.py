@@ -93,7 +93,9 @@ class _Likelihood:
         else:
             first = np.r_[start, 0.0, 0.0]
         bounds = [(np.log(1e-3), np.log(4)), (-20, 5), (-1.6, 1.6), (-1.6, 1.6)][: len(first)]
-        best = minimize(cost, first, method="L-BFGS-B", bounds=bounds, options={"eps": 1e-4, "ftol": 1e-5, "maxiter": 25})
+        best = minimize(
+            cost, first, method="L-BFGS-B", bounds=bounds, options={"eps": 1e-4, "ftol": 1e-5, "maxiter": 25}
+        )
         return float(best.fun), best.x
 
     def variogram(self, numbers: Floats, anisotropy: Anisotropy | None) -> Variogram:

@@ -1,0 +1,103 @@
+"""One well's logs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from elbowroom.arrays import Floats
+from elbowroom.digest import digest
+from elbowroom.geology.logs.curves import KINDS, ft_per, is_resistivity, standard_name
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    """Rows are in the file's order, and `depth` is in the file's unit.
+
+    Known curves go by their standard names and units. `labels` holds columns of text, such as core facies, and
+    `filled` marks the values of a curve that were modelled and not measured.
+    """
+
+    name: str
+    depth: Floats
+    depth_unit: str
+    curves: pd.DataFrame
+    units: dict[str, str]
+    labels: pd.DataFrame = field(default_factory=pd.DataFrame)
+    filled: pd.DataFrame = field(default_factory=pd.DataFrame)
+    api: str = ""
+    longitude: float = np.nan
+    latitude: float = np.nan
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.depth)
+
+    @cached_property
+    def digest(self) -> str:
+        header = (self.name, self.api, self.depth_unit, self.units, self.longitude, self.latitude)
+        return digest(header, self.depth, self.curves, self.labels, self.filled)
+
+    @cached_property
+    def depth_ft(self) -> Floats:
+        """A depth with no unit is taken as feet, and the reader says so."""
+        return self.depth * (ft_per(self.depth_unit) or 1.0)
+
+    @cached_property
+    def step_ft(self) -> float:
+        steps = np.diff(np.unique(self.depth_ft))
+        return float(np.median(steps)) if len(steps) else 1.0
+
+    def find(self, name: str) -> str | None:
+        """The curve that a user means: by its own name in any case, or else by any alias of its kind."""
+        return _named(self.curves, name) or _named(self.curves, standard_name(name) or name)
+
+    def title(self, curve: str) -> str:
+        """A curve's name in words, with its unit."""
+        found = self.find(curve) or curve
+        label, unit = KINDS[found].label if found in KINDS else found, self.units.get(found, "")
+        return f"{label} ({unit})" if unit else label
+
+    def is_logarithmic(self, curve: str) -> bool:
+        return is_resistivity(self.units.get(self.find(curve) or "", ""))
+
+    def scaled(self, curves: Sequence[str]) -> Floats:
+        """A column for each curve, with resistivity as its logarithm to base ten, and NaN for a curve that it lacks."""
+        values = np.full((len(self), len(curves)), np.nan)
+        for place, curve in enumerate(curves):
+            if found := self.find(curve):
+                column = self.curves[found]
+                values[:, place] = np.log10(column.where(column > 0)) if self.is_logarithmic(curve) else column
+        return values
+
+    def label(self, name: str) -> pd.Series:
+        """The class at each depth as text, from a column of text or of codes; blank where there is none."""
+        if found := _named(self.labels, name):
+            return self.labels[found]
+        if found := _named(self.curves, name):
+            return code_text(self.curves[found])
+        return pd.Series(np.nan, self.curves.index, "str")
+
+    def with_label(self, name: str, classes: pd.Series) -> Self:
+        labels = self.labels.reindex(self.curves.index)
+        return replace(self, labels=labels.assign(**{name: pd.Series(classes.to_numpy(), dtype="str")}))
+
+
+def _named(names: Iterable[str], wanted: str) -> str | None:
+    return next((name for name in names if name.casefold() == wanted.strip().casefold()), None)
+
+
+def code_text(codes: pd.Series) -> pd.Series:
+    """30000.0 as "30000"."""
+    return codes.map({code: f"{code:.15g}" for code in codes.dropna().unique()}).astype("str")
+
+
+def logs_key(logs: Sequence[Log]) -> str:
+    return digest([log.digest for log in logs])
+
+
+def titled(logs: Sequence[Log], curve: str) -> str:
+    return next((log.title(curve) for log in logs if log.find(curve)), curve)

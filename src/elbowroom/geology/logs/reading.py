@@ -1,0 +1,189 @@
+"""LAS files and tables as logs."""
+
+import io
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from elbowroom.errors import Refusal
+from elbowroom.geology.logs.curves import KINDS, alias_rank, ft_per, standard_name
+from elbowroom.geology.logs.log import Log
+from elbowroom.intake.formats import read_table
+from elbowroom.intake.numbers import parse_numbers
+from elbowroom.intake.sources import Source, unpacked
+from elbowroom.intake.tables import Table, header_key
+from elbowroom.progress import Progress, silent
+
+WELL_HEADERS = ("well", "well_name", "wellname", "well_id", "api", "uwi", "api_uwi", "api14", "api10", "borehole")
+DEPTH_HEADERS = ("depth", "dept", "md", "depth_md", "measured_depth")
+LONGITUDES, LATITUDES = ("longitude", "long", "lon", "lng"), ("latitude", "lati", "lat")
+USUAL_NULLS = (-999.25, -999.0, -9999.0, -9999.25, -99999.0, -999.99, -9999.99)
+_UNIT_AFTER_NAME = re.compile(r"(.+?)\s*(?:[(\[](.*)[)\]]|[ _](ft|m))", re.I)
+# lasio logs what it makes of each odd file. What matters is in a log's notes, or in a refusal.
+logging.getLogger("lasio").addHandler(logging.NullHandler())
+
+
+def read_logs(sources: Iterable[Source], progress: Progress = silent) -> list[Log]:
+    """Every well in these files and archives. Wells of one name are numbered apart."""
+    files, logs, seen = unpacked(sources), [], Counter[str]()
+    for done, file in enumerate(files):
+        progress(done / len(files), f"Reading {file.name}")
+        for log in [_read_las(file)] if _is_las(file) else _read_table(file):
+            seen[log.name] += 1
+            logs.append(log if seen[log.name] == 1 else replace(log, name=f"{log.name} ({seen[log.name]})"))
+    return logs
+
+
+def _is_las(file: Source) -> bool:
+    return file.ending == ".las" or bool(re.search(rb"(?im)^\W{0,6}~\x00?V", file.content[:20_000]))
+
+
+def _read_las(file: Source) -> Log:
+    las = _parsed(file)
+    if len(las.curves) < 2 or not len(las.curves[0].data):
+        raise Refusal(f"{file.name} has no curves with data under ~A.")
+    header = {item.mnemonic: str(item.value).strip() for item in (*las.params, *las.well)}
+    columns = {curve.mnemonic: _las_column(file.name, curve, header.get("NULL", "")) for curve in las.curves[1:]}
+    depth_unit = las.curves[0].unit or (las.well["STRT"].unit if "STRT" in las.well else "")
+    depth = _las_column(file.name, las.curves[0], "")
+    if not pd.api.types.is_float_dtype(depth):
+        raise Refusal(f"{file.name}: the first curve must be depth, but it holds text.")
+    log = _assembled(_well_name(header, file), depth, depth_unit, columns, {c.mnemonic: c.unit for c in las.curves})
+    place = (
+        _degrees(next((header[n.upper()] for n in names if header.get(n.upper())), ""))
+        for names in (LONGITUDES, LATITUDES)
+    )
+    return located(replace(log, api=header.get("API") or header.get("UWI", "")), *place)
+
+
+def _parsed(file: Source) -> Any:
+    import lasio
+
+    text = file.text().replace("\x1a", "")
+    if not re.search(r"(?im)^\s*~C", text):
+        raise Refusal(f"{file.name} is not a LAS file: it has no ~Curve section.")
+    try:
+        # A stream, since lasio would fetch a string that looks like an address.
+        return lasio.read(io.StringIO(text, newline=None), ignore_header_errors=True)
+    except Exception as error:  # lasio raises many kinds, its own and NumPy's
+        raise Refusal(
+            f"{file.name} cannot be read as LAS: check that every row under ~A has a value for each curve."
+        ) from error
+
+
+def _well_name(header: dict[str, str], file: Source) -> str:
+    return header.get("WELL") or header.get("UWI") or header.get("API") or PurePosixPath(file.name).stem
+
+
+def _las_column(name: str, curve: Any, null: str) -> pd.Series:
+    """lasio leaves a curve as text if any cell is, as where the null is ****."""
+    column = pd.Series(curve.data)
+    if pd.api.types.is_numeric_dtype(column):
+        return column.astype(float)
+    text = column.astype("str").mask(lambda cells: (cells == null) | cells.str.fullmatch(r"(?i)\*+|nan|null|-"))
+    numbers = pd.to_numeric(text, errors="coerce").astype(float)
+    if numbers.count() < text.count() / 2:
+        return text.mask(numbers.isin(USUAL_NULLS))
+    if len(bad := text[numbers.isna()].dropna()):
+        raise Refusal(f"{name}: '{bad.iloc[0][:40]}' under {curve.mnemonic} is neither a number nor the file's null.")
+    return numbers.mask(numbers == pd.to_numeric(null, errors="coerce"))
+
+
+def _degrees(text: str) -> float:
+    """From -102.3, or from 102° 18' 00" W."""
+    parts = [float(part) for part in re.findall(r"\d+(?:\.\d+)?", text)]
+    sign = -1 if re.search(r"(?i)^[-SW]|(?<![a-z])(S|W|south|west)$", text) else 1
+    return sign * sum(part / 60**place for place, part in enumerate(parts)) if 0 < len(parts) <= 3 else np.nan
+
+
+def located(log: Log, longitude: float, latitude: float) -> Log:
+    """Headers often hold zeros, or grid coordinates, where degrees should be."""
+    real = 0 < abs(longitude) <= 180 and 0 < abs(latitude) <= 90
+    return replace(log, longitude=float(longitude), latitude=float(latitude)) if real else log
+
+
+def name_and_unit(header: str) -> tuple[str, str]:
+    """From "RHOB (kg/m3)", "RHOB[kg/m3]" or "depth_ft"."""
+    match = _UNIT_AFTER_NAME.fullmatch(header)
+    return (match[1], match[2] or match[3] or "") if match else (header, "")
+
+
+def find_header(table: Table, names: Iterable[str]) -> str | None:
+    """The header that is the first of `names`, with or without a unit."""
+    headers = {header_key(name_and_unit(header)[0]): header for header in reversed(table.headers)}
+    return next((headers[header_key(name)] for name in names if header_key(name) in headers), None)
+
+
+def _read_table(file: Source) -> Iterator[Log]:
+    table = read_table(file, [*DEPTH_HEADERS, *WELL_HEADERS, *KINDS])
+    depth_header, well_header = find_header(table, DEPTH_HEADERS), table.find(*WELL_HEADERS)
+    if depth_header is None:
+        raise Refusal(f"{file.name} has no depth column. Name it DEPTH, DEPT or MD.")
+    table = _with_units_row(table, depth_header)
+    depth_header = find_header(table, DEPTH_HEADERS) or depth_header
+    place = [table.find(*names) for names in (LONGITUDES, LATITUDES)]
+    others = [header for header in table.headers if header not in (depth_header, well_header, *place)]
+    columns = pd.DataFrame({name_and_unit(h)[0].upper(): _table_column(table, h) for h in others}, table.cells.index)
+    units = {name.upper(): unit for name, unit in map(name_and_unit, others)}
+    depth, degrees = table.strict_numbers(depth_header), [table.numbers(header) for header in place if header]
+    wells = table.cells[well_header].ffill() if well_header else pd.Series(np.nan, table.cells.index, "str")
+    for name, rows in columns.groupby(wells.fillna(PurePosixPath(file.name).stem), sort=False):
+        log = _assembled(str(name), depth[rows.index], name_and_unit(depth_header)[1], dict(rows.items()), units)
+        yield located(log, *(axis[rows.index].median() for axis in degrees)) if len(degrees) == 2 else log
+
+
+def _with_units_row(table: Table, depth_header: str) -> Table:
+    """Logs exported as tables often have their units on the row below the header."""
+    if ft_per(str(table.cells[depth_header].iloc[0])) is None:
+        return table
+    units = table.cells.iloc[0].dropna().str.strip("()[]")
+    return replace(table, cells=table.cells.iloc[1:].rename(columns={h: f"{h} ({u})" for h, u in units.items()}))
+
+
+def _table_column(table: Table, header: str) -> pd.Series:
+    if table.is_numeric(header) or table.cells[header].isna().all():
+        return table.strict_numbers(header)
+    return table.cells[header].mask(parse_numbers(table.cells[header], ".").isin(USUAL_NULLS))
+
+
+def _assembled(
+    name: str, depth: pd.Series, depth_unit: str, columns: dict[str, pd.Series], units: dict[str, str]
+) -> Log:
+    placed = np.isfinite(depth.to_numpy(float)) & ~depth.isin(USUAL_NULLS).to_numpy()
+    if not placed.any():
+        raise Refusal(f"{name} has no depths.")
+    table = pd.DataFrame(columns, depth.index)[placed].reset_index(drop=True)
+    numbers = table.select_dtypes("number").replace([*USUAL_NULLS, np.inf, -np.inf], np.nan)
+    curves, standard_units, notes = _standardised(numbers, units)
+    if not placed.all():
+        notes.append(f"Rows left out for lack of a depth: {(~placed).sum():,}.")
+    if ft_per(depth_unit) is None:
+        notes.append("The depth has no unit that is known, and is taken as feet.")
+    labels = table.drop(columns=numbers.columns)
+    return Log(name, depth.to_numpy(float)[placed], depth_unit, curves, standard_units, labels, notes=tuple(notes))
+
+
+def _standardised(numbers: pd.DataFrame, units: dict[str, str]) -> tuple[pd.DataFrame, dict[str, str], list[str]]:
+    """Known curves in their standard units, with the best of each kind under the standard name."""
+    curves, known_units, notes = {}, {}, []
+    for mnemonic in sorted(numbers.dropna(axis=1, how="all"), key=alias_rank):
+        name, unit, values = mnemonic, units[mnemonic].strip("_"), numbers[mnemonic].to_numpy(float)
+        standard = standard_name(mnemonic)
+        if standard and (KINDS[standard].factor(unit) or mnemonic == standard):
+            kind, name = KINDS[standard], mnemonic if standard in curves else standard
+            if kind.factor(unit) is None:
+                notes.append(f"{mnemonic} is in {unit}, which is not known, and is taken as {kind.unit}.")
+            values, unit = kind.converted(values, unit), kind.unit
+            if (impossible := (values < kind.possible[0]) | (values > kind.possible[1])).any():
+                notes.append(f"Impossible values of {mnemonic} read as missing: {impossible.sum():,}.")
+            values = np.where(impossible, np.nan, values)
+            notes += [f"{mnemonic} is read as {name}."] * (name != mnemonic)
+        curves[name], known_units[name] = values, unit
+    return pd.DataFrame(curves, numbers.index), known_units, notes

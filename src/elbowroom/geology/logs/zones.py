@@ -1,0 +1,78 @@
+"""Logs averaged over zones: one row for each well and zone, ready to be mapped."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from elbowroom.arrays import Flags
+from elbowroom.geology.logs.curves import KINDS
+from elbowroom.geology.logs.intervals import ZONE
+from elbowroom.geology.logs.log import Log
+from elbowroom.wells import Column, Role
+
+WHOLE_LOG = "Whole log"
+_LEAST_COVER = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class ZoneAverages:
+    """`table` has well, zone, longitude, latitude, `filled_share` and the `columns`."""
+
+    table: pd.DataFrame
+    columns: dict[str, Column]
+
+    @property
+    def zones(self) -> list[str]:
+        return list(self.table.zone.unique())
+
+
+def zone_averages(logs: Sequence[Log], curves: Sequence[str], facies: Mapping[str, pd.Series]) -> ZoneAverages:
+    """Curves as measured, with resistivity as a geometric mean, and each facies' share of the classified depths.
+
+    An average needs half of its zone. A top or thickness that the log's own ends cut off is left blank.
+    """
+    zoned = any(ZONE in log.labels for log in logs)
+    classes = sorted({name for calls in facies.values() for name in calls.dropna().unique()})
+    rows = []
+    for log in logs:
+        zones = log.label(ZONE) if zoned else pd.Series(WHOLE_LOG, log.curves.index)
+        for zone in zones.dropna().unique():
+            inside = (zones == zone).to_numpy()
+            row = {"well": log.name, "zone": zone, "longitude": log.longitude, "latitude": log.latitude}
+            shares = _shares(facies[log.name][inside], classes) if log.name in facies else {}
+            rows.append(row | _extent(log, inside) | _means(log, inside, curves) | shares)
+    table, columns = pd.DataFrame(rows), _columns(logs, curves, classes)
+    return ZoneAverages(table, {name: c for name, c in columns.items() if name in table and table[name].notna().any()})
+
+
+def _columns(logs: Sequence[Log], curves: Sequence[str], classes: Sequence[str]) -> dict[str, Column]:
+    columns = {"top": Column("Zone top", Role.ROCK, "ft"), "thickness": Column("Zone thickness", Role.ROCK, "ft")}
+    for curve in curves:
+        found, log = next(((name, log) for log in logs if (name := log.find(curve))), (curve, logs[0]))
+        label = KINDS[found].label if found in KINDS else found
+        columns[f"mean {curve}"] = Column(label, Role.ROCK, log.units.get(found, ""))
+    return columns | {f"share {name}": Column(f"Share of {name}", Role.ROCK, "fraction") for name in classes}
+
+
+def _extent(log: Log, inside: Flags) -> dict[str, float]:
+    depth = log.depth_ft[inside]
+    top = depth.min() if depth.min() > log.depth_ft.min() else np.nan
+    base = depth.max() + log.step_ft if depth.max() < log.depth_ft.max() else np.nan
+    return {"top": float(top), "thickness": float(base - top)}
+
+
+def _means(log: Log, inside: Flags, curves: Sequence[str]) -> dict[str, float]:
+    values = pd.DataFrame(log.scaled(curves)[inside], columns=list(curves))
+    means = values.mean().where(values.notna().mean() >= _LEAST_COVER)
+    filled = log.filled.reindex(log.curves.index).filter([log.find(curve) for curve in curves])
+    averages = {f"mean {curve}": 10**mean if log.is_logarithmic(curve) else mean for curve, mean in means.items()}
+    return averages | {"filled_share": float(filled.any(axis=1)[inside].mean())}
+
+
+def _shares(calls: pd.Series, classes: Sequence[str]) -> dict[str, float]:
+    if calls.notna().mean() < _LEAST_COVER:
+        return {}
+    shares = calls.value_counts(normalize=True)
+    return {f"share {name}": float(shares.get(name, 0.0)) for name in classes}
