@@ -24,12 +24,12 @@ def free_port():
 
 
 @contextmanager
-def server(*arguments, env=None, port=None, cwd=None):
+def server(*arguments, command="app", env=None, port=None, cwd=None):
     """Run `elbowroom app` with these arguments; yields its address and process."""
     port = port or free_port()
-    command = [sys.executable, "-m", "elbowroom", "app", *map(str, arguments), "--port", str(port)]
+    line = [sys.executable, "-m", "elbowroom", command, *map(str, arguments), "--port", str(port)]
     environment = {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true", **(env or {})}
-    process = subprocess.Popen(command, env=environment, cwd=cwd, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(line, env=environment, cwd=cwd, stdout=subprocess.DEVNULL)
     try:
         address = f"http://127.0.0.1:{port}"
         _wait_for(address, process)

@@ -30,7 +30,7 @@ class Boost:
     held_out: Floats
 
 
-def boost(matrix: Floats, residual: Floats, fold: Ints, cluster: Ints) -> Boost | None:
+def boost(matrix: Floats, residual: Floats, cluster: Ints) -> Boost | None:
     """Cross-fitted boosting of `residual`, or None where it does not help."""
     if matrix.shape[1] == 0:
         return None
@@ -38,8 +38,8 @@ def boost(matrix: Floats, residual: Floats, fold: Ints, cluster: Ints) -> Boost 
 
     data = lightgbm.Dataset(matrix, residual, params=_SETTINGS)
     held_out = np.zeros(len(residual))
-    for part in np.unique(fold % _FOLDS):
-        test = fold % _FOLDS == part
+    for fold in range(_FOLDS):
+        test = cluster % _FOLDS == fold
         model = lightgbm.train(_SETTINGS, data.subset(np.flatnonzero(~test).tolist()), _ROUNDS)
         held_out[test] = np.asarray(model.predict(matrix[test], num_threads=1))
     gain = np.bincount(cluster, residual**2 - (residual - held_out) ** 2)

@@ -16,17 +16,19 @@ from elbowroom.arrays import Floats, Ints
 from elbowroom.causal.allocation import averaging
 from elbowroom.causal.crossfit import Slopes, clustered_slopes
 from elbowroom.causal.first_stage import FirstStage
+from elbowroom.causal.gaps import gap_exposure
 
-# For pads and for clusters: the spread of a bias term's pull, as a share of the noise between pads.
-_SMALL, _FREE = 0.02, 0.6
-_CASES = np.array([[_SMALL, _SMALL], [_SMALL, _FREE], [_FREE, _FREE]])
+# Each case gives the prior spread of the bias between pads and between clusters, as shares of the noise
+# between pads, and of a gap's pull, in log yield for each unit of exposure. Some rock is always unmapped,
+# so even the most trusting case leaves room for bias between clusters.
+_CASES = np.array([[0.05, 0.2, 0.2], [0.05, 0.7, 0.2], [0.6, 0.6, 0.2]])
 _CASE_ODDS = np.array([0.5, 0.35, 0.15])
-POOLED, WITHIN_PADS = np.array([1e-4, 1e-4]), np.array([1e2, 1e2])
+UNBIASED = np.array([1e-4, 1e-4, 0.2])
 
 
 @dataclass(frozen=True, eq=False)
 class Contrasts:
-    """Whitened bias terms, each scaled to the noise between pads. `level` is 0 for pads and 1 for clusters."""
+    """Whitened bias terms. `level` is 0 for pads, 1 for clusters, 2 for gaps."""
 
     bias: Floats
     level: Ints
@@ -38,7 +40,8 @@ class Contrasts:
         levels = [(averaging(group) @ probes)[group] for group in (noise.pad, noise.cluster)]
         terms = np.hstack([_unit_spread(means) for means in levels])
         between = np.hypot(noise.pad_spread, noise.cluster_spread)
-        return cls(noise.whiten(terms * between), np.repeat([0, 1], probes.shape[1]), noise.cluster)
+        bias = np.column_stack([noise.whiten(terms * between), stage.surprises(gap_exposure(stage.sample))])
+        return cls(bias, np.repeat([0, 1, 2], [probes.shape[1], probes.shape[1], 1]), noise.cluster)
 
     def slopes_given(self, spreads: Floats, outcome: Floats, treatments: Floats, precision: Floats) -> Slopes:
         """The slopes when each level's bias has this spread."""

@@ -1,22 +1,26 @@
 """The two generic steps of double machine learning: cross-fitted residuals, and residual on residual."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
-from scipy import sparse
+from scipy.spatial import KDTree
 
 from elbowroom.arrays import Flags, Floats, Ints
-from elbowroom.causal.ridge import Design, Ridge
+from elbowroom.causal.noise import group_sums
+from elbowroom.causal.ridge import Design, MixedModel, Ridge
 from elbowroom.progress import Progress, silent
 
-Residualiser: TypeAlias = Callable[[Floats], Floats]
 
+def scattered_folds(centres_ft: Floats, folds: int, rng: np.random.Generator) -> Ints:
+    """A random fold for each cluster, dealt so that a held-out cluster's neighbours stay in training.
 
-def cluster_folds(cluster: Ints, folds: int, rng: np.random.Generator) -> Ints:
-    """A random fold for each row, keeping clusters whole."""
-    return np.asarray((rng.permutation(cluster.max() + 1) % folds)[cluster])
+    Held out together, neighbours would put the rock that they share back into both residuals.
+    """
+    tie_breaks = rng.random((len(centres_ft), 2))
+    order = KDTree(np.nan_to_num(centres_ft) + tie_breaks, leafsize=1).indices  # runs through nearby points
+    hands = rng.permuted(np.tile(np.arange(folds), (len(order) // folds + 1, 1)), axis=1)
+    return np.asarray(hands.ravel()[np.argsort(order)])
 
 
 class CrossFit:
@@ -25,26 +29,28 @@ class CrossFit:
     Each fold is factored once, so the outcome, the exposure and all its derivatives share the work.
     """
 
-    def __init__(self, design: Design, penalty: Floats, splits: Iterable[Ints], progress: Progress = silent) -> None:
-        self._design = design
+    def __init__(self, model: MixedModel, splits: Iterable[Ints], progress: Progress = silent) -> None:
+        self._noise = model.noise
+        self._splits: list[list[tuple[Flags, Design, Ridge]]] = []
         tests = [[split == fold for fold in np.unique(split)] for split in splits]
-        self._repeats = len(tests)
-        self._folds: list[tuple[Flags, Design, Ridge]] = []
         for repeat, folds in enumerate(tests):
+            self._splits.append([])
             for number, test in enumerate(folds):
-                progress(
-                    (repeat + number / len(folds)) / len(tests),
-                    f"Holding out fold {number + 1} of {len(folds)}, split {repeat + 1} of {len(tests)}",
-                )
-                held_out = design.rows(test)
-                self._folds.append((test, held_out, Ridge(design, penalty, held_out)))
+                message = f"Holding out fold {number + 1} of {len(folds)}, split {repeat + 1} of {len(tests)}"
+                progress((repeat + number / len(folds)) / len(tests), message)
+                held_out = model.design.rows(test)
+                training = model.gram.less(model.design.rows(test).gram(model.noise.rows(test)))
+                self._splits[-1].append((test, held_out, model.ridge(training)))
 
     def __call__(self, values: Floats) -> Floats:
         columns = values.reshape(len(values), -1)
-        moments, predicted = self._design.moments(columns), np.zeros(columns.shape)
-        for test, held_out, ridge in self._folds:
-            predicted[test] += held_out.predict(ridge.solve(moments - held_out.moments(columns[test])))
-        return np.asarray(values - predicted.reshape(values.shape) / self._repeats)
+        weighed, predicted = self._noise.weigh(columns), np.zeros(columns.shape)
+        for folds in self._splits:
+            moments = [held_out.moments(weighed[test]) for test, held_out, _ in folds]
+            total = np.sum(moments, axis=0)
+            for (test, held_out, ridge), own in zip(folds, moments, strict=True):
+                predicted[test] += held_out.predict(ridge.solve(total - own))
+        return np.asarray(values - predicted.reshape(values.shape) / len(self._splits))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +61,6 @@ class Slopes:
     @property
     def error(self) -> Floats:
         return np.asarray(np.sqrt(np.diag(self.covariance)))
-
-
-def group_sums(values: Floats, group: Ints) -> Floats:
-    """Column sums within each group."""
-    return np.asarray(sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group))))) @ values)
 
 
 def clustered_slopes(outcome: Floats, treatments: Floats, cluster: Ints, precision: Floats | None = None) -> Slopes:

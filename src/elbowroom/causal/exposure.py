@@ -37,7 +37,7 @@ class Shape(NamedTuple):
 
 
 TYPICAL = Shape(0.25, np.log(550), np.log(1.6), 0.0, np.log(1.5), 0.4, 0.5, 0.15, 0.9, 0.05, np.log(1.8), 0.15, 0.1)
-SPREAD = Shape(0.35, 0.45, 0.35, 0.45, 0.45, 0.6, 0.6, 0.3, 0.7, 0.18, 0.55, 0.12, 0.18)
+SPREAD = Shape(0.4, 0.38, 0.3, 0.38, 0.45, 0.6, 0.6, 0.3, 0.7, 0.18, 0.55, 0.12, 0.18)
 LOWEST = Shape(0.0, np.log(100), np.log(0.5), -0.9, np.log(0.3), 0.0, -1.0, 0.0, 0.0, -0.7, np.log(0.1), -1.0, -1.0)
 HIGHEST = Shape(5.0, np.log(4000), np.log(6), 2.0, np.log(12), 6.0, 5.0, 1.0, 10.0, 1.2, np.log(15), 1.0, 1.5)
 SHAPE_COUNT = len(TYPICAL)
@@ -96,6 +96,11 @@ class Surroundings:
         sides = (1 - shape.shielding) * np.add.reduceat(term, starts)
         sides += shape.shielding * np.maximum.reduceat(term, starts)
         return np.bincount(self.well[starts], sides, self.count).astype(float)
+
+
+def fixed_exposure(around: Surroundings) -> Floats:
+    """Each well's saturated exposure at a shape chosen before seeing any data."""
+    return np.log1p(0.15 * around.exposure(TYPICAL))
 
 
 def log_effect(parameters: Floats, around: Surroundings, modifiers: Floats) -> Floats:

@@ -6,14 +6,14 @@ from enum import StrEnum
 import numpy as np
 
 from elbowroom.arrays import Floats
-from elbowroom.causal.contrasts import POOLED, WITHIN_PADS
+from elbowroom.causal.allocation import averaging
+from elbowroom.causal.contrasts import UNBIASED
 from elbowroom.causal.crossfit import Slopes
-from elbowroom.causal.exposure import TYPICAL
 from elbowroom.causal.forecaster import Estimation
 from elbowroom.causal.losses import Z95, Estimate, as_loss
 from elbowroom.causal.strata import quantile_bins, slope_within
 
-_TIERS = 5
+_TIERS, _MIN_SHARED_PADS = 5, 15
 
 
 class Verdict(StrEnum):
@@ -24,9 +24,10 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """`causal` is the model's average. The others scale one fixed curve, and are free to change sign.
+    """`causal` is the model's average. The others scale one curve, and are free to change sign.
 
     `score` is the unconstrained estimate over its clustered standard error: the test of any effect.
+    `within_pads` is None where no pad has metered wells that differ in exposure.
     """
 
     verdict: Verdict
@@ -36,40 +37,57 @@ class Finding:
     naive: Estimate
     stratified: Estimate
     within_pads: Estimate | None
-    pooled: Estimate
+    between_pads: Estimate
     levels_disagree: bool
 
+    @property
+    def headline(self) -> Estimate:
+        """The constrained estimate only where the data support its sign."""
+        return self.causal if self.verdict == Verdict.LOSS else self.unconstrained
 
-def average_loss(slope: Slopes, exposure: Floats) -> Estimate:
-    """The average well's loss when log yield changes by `slope` for each unit of exposure."""
-    sizes = -slope.estimate[0] + Z95 * slope.error[0] * np.array([0, -1, 1])
+
+def average_loss(slope: Slopes, exposure: Floats, which: int = 0) -> Estimate:
+    """The average well's loss when log yield changes by this slope for each unit of exposure."""
+    sizes = -slope.estimate[which] + Z95 * slope.error[which] * np.array([0, -1, 1])
     return Estimate(*as_loss(np.outer(sizes, exposure).clip(-5, 5)).mean(axis=1).tolist())
 
 
 def find(estimation: Estimation, rock_quality: Floats) -> Finding:
-    stage, contrasts, sample = estimation.stage, estimation.contrasts, estimation.stage.sample
-    # The shape is fixed beforehand, since at zero size a fitted one would be chosen by the noise.
-    exposure = np.log1p(0.15 * stage.around.exposure(TYPICAL))
-    outcome, treatment = (
-        stage.noise.whiten(stage.residualise(stage.outcome)),
-        stage.surprises(exposure)[:, None],
-    )
-    free = contrasts.slopes(outcome, treatment)
-    within, pooled = (contrasts.slopes_given(case, outcome, treatment, np.zeros(1)) for case in (WITHIN_PADS, POOLED))
+    stage, free, sample = estimation.stage, estimation.free_slope, estimation.stage.sample
     raw, tiered = (
-        slope_within(sample.log_yield, exposure, quantile_bins(rock_quality, tiers), sample.cluster)
+        slope_within(sample.log_yield, stage.fixed_exposure, quantile_bins(rock_quality, tiers), sample.cluster)
         for tiers in (1, _TIERS)
     )
     score = float(-free.estimate[0] / free.error[0])
-    verdict = Verdict.LOSS if score > Z95 else Verdict.CONTRADICTED if score < -Z95 else Verdict.UNCLEAR
+    within, between, disagree = _by_level(estimation)
+    causal, unconstrained = estimation.losses.mean(), average_loss(free, stage.fixed_exposure)
+    if within and disagree:
+        causal, unconstrained = (_spanning(each, within.value, between.value) for each in (causal, unconstrained))
     return Finding(
-        verdict,
+        Verdict.LOSS if score > Z95 else Verdict.CONTRADICTED if score < -Z95 else Verdict.UNCLEAR,
         score,
-        estimation.losses.mean(),
-        average_loss(free, exposure),
-        average_loss(raw, exposure),
-        average_loss(tiered, exposure),
-        average_loss(within, exposure),
-        average_loss(pooled, exposure),
-        False,
+        causal,
+        unconstrained,
+        average_loss(raw, stage.fixed_exposure),
+        average_loss(tiered, stage.fixed_exposure),
+        within,
+        between,
+        disagree,
     )
+
+
+def _by_level(estimation: Estimation) -> tuple[Estimate | None, Estimate, bool]:
+    """The loss from contrasts inside pads, from contrasts between them, and whether chance explains the gap."""
+    stage, noise, residual = estimation.stage, estimation.stage.noise, estimation.exposure_residual
+    pad_mean = (averaging(noise.pad) @ residual)[noise.pad]
+    parts = noise.whiten(np.column_stack([residual - pad_mean, pad_mean]))
+    slopes = estimation.contrasts.slopes_given(UNBIASED, stage.outcome_surprise, parts, np.full(2, 1e-6))
+    within, between = (average_loss(slopes, estimation.exposure, which) for which in (0, 1))
+    if (np.bincount(noise.pad) > 1).sum() < _MIN_SHARED_PADS or within.high - within.low > 1:
+        return None, between, False
+    gap = np.array([1.0, -1.0])
+    return within, between, bool((gap @ slopes.estimate) ** 2 > Z95**2 * (gap @ slopes.covariance @ gap))
+
+
+def _spanning(estimate: Estimate, *values: float) -> Estimate:
+    return Estimate(estimate.value, min(estimate.low, *values), max(estimate.high, *values))

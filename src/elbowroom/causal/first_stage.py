@@ -11,12 +11,12 @@ from scipy import sparse
 from elbowroom.arrays import Floats, Ints
 from elbowroom.causal.allocation import averaging, meters
 from elbowroom.causal.boosting import Boost, boost
-from elbowroom.causal.crossfit import CrossFit, cluster_folds
-from elbowroom.causal.exposure import TYPICAL, Surroundings
+from elbowroom.causal.crossfit import CrossFit, scattered_folds
+from elbowroom.causal.exposure import TYPICAL, Surroundings, fixed_exposure
 from elbowroom.causal.features import Features
 from elbowroom.causal.location import Surface, surfaces_for
 from elbowroom.causal.noise import Noise
-from elbowroom.causal.ridge import Components, Design, estimate_components
+from elbowroom.causal.ridge import Design, MixedModel, learn_spreads
 from elbowroom.causal.sample import Sample
 from elbowroom.errors import Refusal
 from elbowroom.progress import Progress, part_of, silent
@@ -56,8 +56,7 @@ class FirstStage:
     controls: Controls
     around: Surroundings
     meter: Ints
-    design: Design
-    penalty: Floats
+    model: MixedModel
     residualise: CrossFit
     noise: Noise
     outcome: Floats
@@ -68,6 +67,14 @@ class FirstStage:
     def average(self) -> sparse.csr_array:
         """Takes values for wells to values for measurements."""
         return averaging(self.meter)
+
+    @cached_property
+    def outcome_surprise(self) -> Floats:
+        return self.noise.whiten(self.residualise(self.outcome))
+
+    @cached_property
+    def fixed_exposure(self) -> Floats:
+        return fixed_exposure(self.around)
 
     def expected(self, added: Floats) -> Floats:
         """Each well's held-out prediction of its log yield plus `added`."""
@@ -87,26 +94,24 @@ def fit_first_stage(sample: Sample, settings: FitSettings, progress: Progress = 
     average, weight = averaging(meter), np.bincount(meter).astype(float)
     first_well = np.unique(meter, return_index=True)[1]
     pad, cluster = sample.pad[first_well], sample.cluster[first_well]
-    local, dense = controls.terms(sample.table, sample.points_ft)
-    local = [_indicators(pad), _indicators(cluster), *(average @ terms for terms in local)]
-    dense = [average @ terms for terms in dense]
+    local, dense = ([average @ terms for terms in kind] for kind in controls.terms(sample.table, sample.points_ft))
 
     # Exposure stands in the model while variances are learnt, or its effect would be taken for noise.
     probes = average @ _probes(around)
-    pilot = _pilot(Design.of(local, [*dense, probes], weight), average @ sample.log_yield, len(local))
-    rough_effect = probes @ pilot.coefficients[-probes.shape[1] :]
-    design, penalty = Design.of(local, dense, weight), pilot.penalty[:-1]
-    rng = np.random.default_rng(settings.seed)
-    splits = [cluster_folds(cluster, settings.folds, rng) for _ in range(settings.repeats)]
-    residualise = CrossFit(design, penalty, splits, part_of(progress, 0.4, 0.85))
+    target = average @ sample.log_yield
+    pilot, coefficients, target = _pilot(Design.of(local, [*dense, probes], weight), target, pad, cluster)
+    rough_effect = probes @ coefficients[-probes.shape[1] :]
+    model = MixedModel(Design.of(local, dense, weight), pilot.noise, pilot.spreads[:-1])
+    rng, centres = np.random.default_rng(settings.seed), averaging(sample.cluster) @ sample.points_ft
+    splits = [scattered_folds(centres, settings.folds, rng)[cluster] for _ in range(settings.repeats)]
+    residualise = CrossFit(model, splits, part_of(progress, 0.35, 0.85))
 
     progress(0.85, "Trying gradient boosting on what is left")
-    residual = residualise(pilot.target - rough_effect)
-    boosted = boost(average @ controls.features.matrix(sample.table), residual, splits[0], cluster)
-    outcome = pilot.target - (boosted.held_out if boosted else 0)
-    noise = Noise(pilot.noise, float(pilot.spreads[0]), 0.0, weight, pad, cluster)
-    noise = noise.with_cluster_spread_of(residualise(outcome - rough_effect))
-    return FirstStage(sample, controls, around, meter, design, penalty, residualise, noise, outcome, probes, boosted)
+    residual = residualise(target - rough_effect)
+    boosted = boost(average @ controls.features.matrix(sample.table), residual, cluster)
+    outcome = target - (boosted.held_out if boosted else 0)
+    noise = pilot.noise.with_cluster_spread_of(residualise(outcome - rough_effect))
+    return FirstStage(sample, controls, around, meter, model, residualise, noise, outcome, probes, boosted)
 
 
 def _require_enough(sample: Sample, around: Surroundings) -> None:
@@ -134,14 +139,10 @@ def _probes(around: Surroundings) -> Floats:
     return np.hstack([siblings, everyone - siblings])
 
 
-def _pilot(design: Design, target: Floats, local_blocks: int) -> Components:
-    # Starting spreads: pad, cluster and surfaces; intercept, slopes, labels, bends and products; probes.
-    relative = np.array([0.3, 0.15, *[0.2] * (local_blocks - 2), 0, 0.2, 0.15, 0.015, 0.02, 0])
-    learnt = relative > 0
-    level = float(np.median(target))
-    spreads = np.where(learnt, relative * max(float(target.std()), 0.01), _UNPENALISED * (1 + abs(level)))
-    return estimate_components(design, target, spreads, learnt)
-
-
-def _indicators(codes: Ints) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
+def _pilot(design: Design, target: Floats, pad: Ints, cluster: Ints) -> tuple[MixedModel, Floats, Floats]:
+    # Starting spreads, relative to the target's: each surface; intercept, slopes, labels, bends, products; probes.
+    relative = np.array([*[0.3] * (design.block[-1] - 5), 0, 0.15, 0.12, 0.015, 0.015, 0])
+    scale = max(float(np.subtract(*np.quantile(target, [0.84, 0.16]))) / 2, 0.01)
+    spreads = np.where(relative > 0, relative * scale, _UNPENALISED * (1 + np.abs(target).mean()))
+    noise = Noise(0.4 * scale, 0.3 * scale, 0.15 * scale, design.weight, pad, cluster)
+    return learn_spreads(MixedModel(design, noise, spreads), target, relative > 0)

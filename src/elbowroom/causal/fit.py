@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from elbowroom.causal.alternatives import alternatives
+from elbowroom.causal.checks import Check, run_checks
 from elbowroom.causal.exposure import TYPICAL
 from elbowroom.causal.finding import Finding, find
-from elbowroom.causal.forecaster import Estimation, Forecaster
+from elbowroom.causal.forecaster import Estimation, Forecaster, one_blas_thread
+from elbowroom.causal.free_curve import Departures, free_departures
 from elbowroom.causal.losses import as_loss
 from elbowroom.causal.sample import Sample, length_scale
 from elbowroom.progress import Progress, part_of, silent
@@ -34,15 +37,20 @@ class Fit:
     forecaster: Forecaster
     finding: Finding
     wells: pd.DataFrame
+    checks: tuple[Check, ...]
+    alternatives: dict[str, float]  # the headline under other curves and controls
+    departures: Departures
 
 
 def fit_sample(sample: Sample, settings: FitSettings, progress: Progress = silent) -> Fit:
     estimation = Estimation.run(sample, settings, part_of(progress, 0, 0.85))
     progress(0.85, "Checking how far to trust it")
-    wells = _well_results(estimation)
-    fit = Fit(estimation.forecaster, find(estimation, wells.rock_quality.to_numpy()), wells)
-    progress(1.0, "Done")
-    return fit
+    with one_blas_thread():
+        wells = _well_results(estimation)
+        finding = find(estimation, wells.rock_quality.to_numpy())
+        others = alternatives(estimation, finding)
+        checks = run_checks(estimation, finding, others)
+        return Fit(estimation.forecaster, finding, wells, checks, others, free_departures(estimation))
 
 
 def _well_results(estimation: Estimation) -> pd.DataFrame:

@@ -1,6 +1,8 @@
 """The fitted model as a whole: stand-alone volume, less the loss to neighbours, within the data's support."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,10 +11,11 @@ from threadpoolctl import threadpool_limits
 
 from elbowroom.arrays import Floats
 from elbowroom.causal.contrasts import Contrasts
+from elbowroom.causal.crossfit import Slopes
 from elbowroom.causal.exposure import Surroundings
 from elbowroom.causal.features import Features
 from elbowroom.causal.first_stage import FirstStage, fit_first_stage
-from elbowroom.causal.losses import Losses, LossModel
+from elbowroom.causal.losses import Z95, Losses, LossModel
 from elbowroom.causal.response import Response, fit_response, prior_for
 from elbowroom.causal.sample import Sample, length_scale
 from elbowroom.causal.stand_alone import StandAlone
@@ -20,6 +23,12 @@ from elbowroom.causal.support import Support
 from elbowroom.causal.variation import fit_variation
 from elbowroom.progress import Progress, part_of, silent
 from elbowroom.settings import FitSettings
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """The fit's matrices are small, so BLAS threads cost more than they gain."""
+    limits: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
+    return limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,25 +86,37 @@ class Estimation:
     stage: FirstStage
     contrasts: Contrasts
     response: Response
+    free_slope: Slopes
     forecaster: Forecaster
     losses: Losses
     held_out_error: Floats
 
+    @cached_property
+    def exposure(self) -> Floats:
+        """What the checks vary: each well's fitted effect or, where none was detected, its fixed exposure."""
+        return self.losses.effect if self.losses.detected else self.stage.fixed_exposure
+
+    @cached_property
+    def exposure_residual(self) -> Floats:
+        return self.stage.residualise(self.stage.average @ self.exposure)
+
     @classmethod
     def run(cls, sample: Sample, settings: FitSettings, progress: Progress = silent) -> Self:
-        # The matrices are small, so BLAS threads cost more than they gain.
-        with threadpool_limits(1, user_api="blas"):
+        with one_blas_thread():
             stage = fit_first_stage(sample, settings, part_of(progress, 0, 0.5))
             contrasts, features = Contrasts.of(stage), Features.learn(sample.table, sample.modifiers)
             modifiers = features.matrix(sample.table)
             response = fit_response(stage, contrasts, modifiers, prior_for(features), part_of(progress, 0.5, 0.75))
             progress(0.75, "Growing the causal forest")
             variation = fit_variation(stage, contrasts, response, modifiers, settings.seed)
-            model = LossModel(response.parameters, features, variation, sample.window_days)
+            # At zero size a fitted shape would be chosen by the noise, so the test of any effect uses a fixed one.
+            free = contrasts.slopes(stage.outcome_surprise, stage.surprises(stage.fixed_exposure)[:, None])
+            detected = bool(free.estimate[0] < -Z95 * free.error[0])
+            model = LossModel(response.parameters, features, variation, sample.window_days, detected)
 
             progress(0.9, "Forecasting stand-alone volumes")
             losses = model.predict(sample.table, sample.pairs)
             error = (stage.average @ (sample.log_yield + losses.effect))[stage.meter] - stage.expected(losses.effect)
             alone = StandAlone.fit(stage, losses.effect, error)
             support = Support.learn(stage, alone.median(sample.table) / length_scale(sample.table, sample.frame))
-        return cls(stage, contrasts, response, Forecaster(model, alone, support), losses, error)
+        return cls(stage, contrasts, response, free, Forecaster(model, alone, support), losses, error)

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from elbowroom.arrays import Floats, Ints
-from elbowroom.causal.crossfit import group_sums
+from elbowroom.causal.noise import group_sums
 from elbowroom.causal.trees import Trees
 
 _TREES = 96

@@ -11,7 +11,7 @@ from elbowroom.arrays import Floats, Ints
 from elbowroom.units import FT_PER_MILE
 
 # The resolution is fixed in miles, so that a larger basin gets more terms, not blurrier ones.
-_COMMON_MILES, _BENCH_MILES = (2.0, 5.0, 14.0), (5.0,)
+_COMMON_MILES, _BENCH_MILES = (2.0, 6.0), (6.0,)
 _MIN_WELLS_PER_BENCH = 30
 _GRID = 2**20  # nodes along each axis in a node's key
 

@@ -1,10 +1,11 @@
 """Fit the exposure curve: Gauss-Newton on residual against residual, orthogonal at every step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import lsq_linear
+from scipy.special import softmax
 
 from elbowroom.arrays import Floats
 from elbowroom.causal.contrasts import Contrasts, mixture
@@ -15,10 +16,12 @@ from elbowroom.causal.first_stage import FirstStage
 from elbowroom.progress import Progress, silent
 
 _MAX_STEPS = 12
-_CONVERGED = 0.25  # a step's length, in standard errors
+_CONVERGED = 0.3  # a step's length, in standard errors
 _MAX_MOVE = 1.5  # in prior standard deviations
 # Prior spread of a modifier's pull on log reach and log size, for each standard deviation of the modifier.
-_ON_REACH, _ON_SIZE = 0.05, 0.06
+_ON_REACH, _ON_SIZE = 0.055, 0.045
+# Most columns hardly matter and a few matter a lot, so each modifier's spread is scaled by one of these.
+_RELEVANCE, _RELEVANCE_ODDS = np.array([0.1, 0.7, 1.6]), np.array([0.6, 0.2, 0.2])
 # Fracture half-length grows roughly as the cube root of the job's size.
 _PROPPANT_ON_REACH = 0.3
 
@@ -61,19 +64,20 @@ def prior_for(modifiers: Features) -> Prior:
 def fit_response(
     stage: FirstStage, contrasts: Contrasts, modifiers: Floats, prior: Prior, progress: Progress = silent
 ) -> Response:
-    outcome = stage.noise.whiten(stage.residualise(stage.outcome))
-    precision, parameters, damping, last = prior.spread**-2, prior.mean, 1.0, np.zeros(len(prior.mean))
+    base, parameters, damping, last = prior, prior.mean, 1.0, np.zeros(len(prior.mean))
     for step in range(_MAX_STEPS):
         progress(1 - 0.7**step, f"Fitting the loss curve, step {step + 1}")
         effect, slopes = effect_and_slopes(parameters, stage.around, modifiers)
         surprises = stage.surprises(np.column_stack([effect, slopes]))
-        residual, slopes = outcome + surprises[:, 0], -surprises[:, 1:]
+        residual, slopes = stage.outcome_surprise + surprises[:, 0], -surprises[:, 1:]
         # Linearised here, the problem is a regression of `working` on `slopes` about the prior's mean.
         working = residual + slopes @ (parameters - prior.mean)
-        cases = contrasts.cases(working, slopes, precision)
-        both = np.column_stack([slopes, working])
-        solutions = [_bounded(both.T @ contrasts.cleaned(case, both), prior) for _, case in cases]
-        move = np.average(solutions, axis=0, weights=[share for share, _ in cases]) - parameters
+        cases = contrasts.cases(working, slopes, prior.spread**-2)
+        both, shares = np.column_stack([slopes, working]), [share for share, _ in cases]
+        grams = [both.T @ contrasts.cleaned(case, both) for _, case in cases]
+        prior = _with_relevance(base, np.average(grams, axis=0, weights=shares))
+        precision, solutions = prior.spread**-2, [_bounded(gram, prior) for gram in grams]
+        move = np.average(solutions, axis=0, weights=shares) - parameters
         if np.sum((slopes @ move) ** 2) + precision @ move**2 < _CONVERGED**2 or step == _MAX_STEPS - 1:
             break
         damping = damping / 2 if (precision * move) @ last < 0 else min(1.0, 1.3 * damping)
@@ -85,6 +89,26 @@ def fit_response(
         for (share, case), solution in zip(cases, solutions, strict=True)
     ]
     return Response(Slopes(parameters, mixture(parts).covariance), prior, residual, slopes, cases)
+
+
+def _with_relevance(prior: Prior, gram: Floats) -> Prior:
+    """Loosen or tighten each modifier's prior, in turn, by the evidence that it matters given the others."""
+    count = (len(prior.spread) - SHAPE_COUNT) // 2
+    spread = prior.spread.copy()
+    for modifier in [*range(count)] * 2:
+        own = SHAPE_COUNT + modifier + np.array([0, count])
+        evidence, strength = [], []
+        for relevance in _RELEVANCE:
+            spread[own] = relevance * prior.spread[own]
+            posterior = gram[:-1, :-1] + np.diag(spread**-2)
+            inverse = np.linalg.inv(posterior)
+            fit = gram[:-1, -1] @ inverse @ gram[:-1, -1]
+            evidence.append((fit - np.linalg.slogdet(posterior)[1]) / 2 - np.log(spread).sum())
+            strength.append(np.sum(1 - np.diag(inverse)[own] / spread[own] ** 2))
+        # The single spread that shrinks as much as the average of the three does.
+        wanted = softmax(evidence + np.log(_RELEVANCE_ODDS)) @ strength
+        spread[own] = np.interp(wanted, strength, _RELEVANCE) * prior.spread[own]
+    return replace(prior, spread=spread)
 
 
 def _bounded(gram: Floats, prior: Prior) -> Floats:

@@ -138,12 +138,19 @@ def draw_sample(
         groups.pad,
         groups.cluster,
         wells.columns[name],
-        _chosen(wells, settings.controls, name, "control", Role.ROCK, Role.DESIGN, Role.CONTEXT),
-        _chosen(wells, settings.modifiers, name, "effect modifier", Role.ROCK, Role.DESIGN),
+        *chosen_columns(wells, settings, name),
         wells.frame,
         rules,
     )
     return everyone.take(fitted)
+
+
+def chosen_columns(wells: WellSet, settings: FitSettings, outcome: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The controls and the effect modifiers."""
+    return (
+        _chosen(wells, settings.controls, outcome, "control", Role.ROCK, Role.DESIGN, Role.CONTEXT),
+        _chosen(wells, settings.modifiers, outcome, "effect modifier", Role.ROCK, Role.DESIGN),
+    )
 
 
 def _chosen(wells: WellSet, named: tuple[str, ...] | None, outcome: str, use: str, *roles: Role) -> tuple[str, ...]:

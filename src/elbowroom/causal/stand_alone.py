@@ -6,12 +6,11 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from scipy.spatial import KDTree
 
 from elbowroom.arrays import Floats
 from elbowroom.causal.first_stage import Controls, FirstStage
-from elbowroom.causal.ridge import Ridge
+from elbowroom.causal.ridge import Design
 from elbowroom.causal.sample import length_scale
 from elbowroom.causal.trees import Trees
 from elbowroom.frame import Frame
@@ -43,15 +42,16 @@ class StandAlone:
         """`effect` is each fitted well's log effect, which is added back to its production."""
         noise, sample = stage.noise, stage.sample
         target = stage.outcome + stage.average @ effect
-        solution = Ridge(stage.design, stage.penalty).solve(stage.design.moments(target[:, None]))[:, 0]
+        coefficients, weighed = stage.model.fit(target[:, None])
+        unit_effects = stage.model.noise.cluster_spread**2 * np.bincount(noise.cluster, weighed[:, 0])
         located = np.isfinite(sample.points_ft).all(axis=1)
         return cls(
             stage.controls,
             sample.frame,
-            solution[stage.design.block >= 2],
+            coefficients[:, 0],
             stage.boost.trees if stage.boost else None,
             sample.points_ft[located],
-            solution[stage.design.block == 1][sample.cluster[located]],
+            unit_effects[sample.cluster[located]],
             np.quantile(_single_well_errors(stage, held_out_error), _QUANTILES),
             float(np.hypot(noise.pad_spread, noise.cluster_spread)),
         )
@@ -64,7 +64,7 @@ class StandAlone:
         """Each well's median volume, in the outcome's unit."""
         points = self.frame.to_feet(table.longitude, table.latitude)
         local, dense = self.controls.terms(table, points)
-        log_yield = sparse.hstack([*local, sparse.csr_array(np.hstack(dense))], format="csr") @ self.coefficients
+        log_yield = Design.of(local, dense, np.ones(len(table))).predict(self.coefficients)
         if self.trees is not None:
             log_yield += self.trees.total(self.controls.features.matrix(table))
         located = np.isfinite(points).all(axis=1)

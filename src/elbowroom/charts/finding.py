@@ -2,16 +2,15 @@
 
 import plotly.graph_objects as go
 
-from elbowroom.causal.finding import Verdict
 from elbowroom.causal.losses import Estimate
 from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, STRATIFIED, TRUTH, new_figure
+from elbowroom.phrases import percent
 from elbowroom.study.core import Study
-from elbowroom.study.wording import interval, percent
 
 
-def estimates_chart(rows: list[tuple[str, Estimate, str]], x_title: str) -> go.Figure:
+def estimates_chart(rows: list[tuple[str, Estimate, str]], x_title: str, row_height: int = 62) -> go.Figure:
     """A dot with its interval for each (label, estimate, colour), from the top down."""
-    figure = new_figure(x_title, height=110 + 70 * len(rows), showlegend=False)
+    figure = new_figure(x_title, height=110 + row_height * len(rows), showlegend=False)
     for label, estimate, colour in rows:
         arms = {"array": [estimate.high - estimate.value], "arrayminus": [estimate.value - estimate.low]}
         figure.add_scatter(
@@ -23,7 +22,7 @@ def estimates_chart(rows: list[tuple[str, Estimate, str]], x_title: str) -> go.F
             textfont={"size": 16, "color": colour},
             marker={"size": 15, "color": colour},
             error_x={**arms, "color": colour, "thickness": 3, "width": 0},
-            hovertemplate=f"{interval(estimate)}<extra></extra>",
+            hovertemplate=f"{estimate.interval}<extra></extra>",
         )
     figure.add_vline(0, line={"color": MUTED, "width": 1})
     figure.update_xaxes(tickformat=".0%", showgrid=True)
@@ -33,12 +32,11 @@ def estimates_chart(rows: list[tuple[str, Estimate, str]], x_title: str) -> go.F
 def finding_chart(study: Study) -> go.Figure:
     """Naive, stratified and causal estimates of the average well's loss."""
     finding = study.result.finding
-    causal = finding.causal if finding.verdict == Verdict.LOSS else finding.unconstrained
     figure = estimates_chart(
         [
             ("Raw trend (naive)", finding.naive, NAIVE),
             ("Within rock tiers (stratified)", finding.stratified, STRATIFIED),
-            ("Elbowroom (causal)", causal, CAUSAL),
+            ("Elbowroom (causal)", finding.headline, CAUSAL),
         ],
         f"Average well's loss of {study.outcome.label} (%); left of zero, neighbours seem to help",
     )

@@ -27,10 +27,11 @@ def _bytes(value: object, depth: int = 5) -> int:
     )
 
 
+_changed = threading.Condition()
 _results: LRUCache[str, Any] = LRUCache(_BUDGET_BYTES, getsizeof=lambda value: max(_bytes(value), _LEAST_BYTES))
 
 
-@cached(_results, key=lambda key, compute: key, condition=threading.Condition())
+@cached(_results, key=lambda key, compute: key, condition=_changed)
 def _once(key: str, compute: Callable[[], Any]) -> Any:
     return compute()
 
@@ -38,3 +39,9 @@ def _once(key: str, compute: Callable[[], Any]) -> Any:
 def stage(compute: Callable[[], Value], *inputs: object) -> Value:
     """The result of `compute`, worked out once for each `inputs`, which must name it and all that it reads."""
     return cast(Value, _once(digest(*inputs), compute))
+
+
+def finished(*inputs: object) -> Any:
+    """The stage's result if it is there, else None. It never computes or waits for work."""
+    with _changed:
+        return _results.get(digest(*inputs))

@@ -14,7 +14,7 @@ from elbowroom.errors import Refusal
 from elbowroom.progress import Progress, silent
 from elbowroom.settings import Settings
 from elbowroom.spacing.groups import Groups, find_groups
-from elbowroom.spacing.measures import well_measures
+from elbowroom.spacing.measures import drilled_measures
 from elbowroom.spacing.table import drilled_pairs, planned_pairs
 from elbowroom.study.cache import stage
 from elbowroom.synthetic.basin import Truth
@@ -64,7 +64,7 @@ class Study:
     def measures(self) -> pd.DataFrame:
         """The usual spacing measures, a row for each well."""
         rules = self.settings.spacing
-        return stage(lambda: well_measures(self.pairs, len(self.wells), rules), "measures", self.spacing_key)
+        return stage(lambda: drilled_measures(self.wells, self.pairs, rules), "measures", self.spacing_key)
 
     @cached_property
     def outcome(self) -> Column:

@@ -12,8 +12,6 @@ import streamlit as st
 from elbowroom.errors import Refusal
 from elbowroom.workspace.exports import csv_bytes, excel_bytes
 
-_CHART_CONFIG = {"displaylogo": False, "toImageButtonOptions": {"format": "png", "scale": 3}}
-
 
 def inert(text: object) -> str:
     """`text` with all Markdown, links, emoji codes and maths switched off."""
@@ -26,20 +24,35 @@ def answer(sentence: str) -> None:
 
 
 def show_chart(figure: go.Figure, key: str, **options: Any) -> Any:
-    return st.plotly_chart(
-        figure, key=key, config=_CHART_CONFIG | {"scrollZoom": figure.layout.dragmode == "pan"}, **options
-    )
+    """Its camera button saves a picture sized for a slide."""
+    kind = st.session_state.get("chart_format", "png")
+    picture = {"format": kind, "filename": key, "width": 1100, "height": 620, "scale": 3 if kind == "png" else 1}
+    config = {"displaylogo": False, "toImageButtonOptions": picture, "scrollZoom": figure.layout.dragmode == "pan"}
+    return st.plotly_chart(figure, key=key, config=config, **options)
+
+
+def show_map(figure: go.Figure, key: str) -> None:
+    """A map whose wells can be clicked."""
+    show_chart(figure, key, on_select="rerun", selection_mode="points")
+
+
+def chosen_row(key: str) -> int | None:
+    """The well-set row of the well last clicked on this map. It is known before the map is drawn."""
+    points = st.session_state.get(key, {}).get("selection", {}).get("points", [])
+    if rows := [int(point["customdata"]) for point in points if "customdata" in point]:
+        st.session_state[f"{key} row"] = rows[0]
+    row: int | None = st.session_state.get(f"{key} row")
+    return row
 
 
 def clicked_row(figure: go.Figure, key: str) -> int | None:
-    """Show a map, and return the well-set row of the well last clicked on it."""
-    points = show_chart(figure, key, on_select="rerun", selection_mode="points").selection.points
-    return next((int(point["customdata"]) for point in points if "customdata" in point), None)
+    show_map(figure, key)
+    return chosen_row(key)
 
 
 def table_downloads(table: pd.DataFrame, name: str) -> None:
     """CSV and Excel buttons; the files are built only when clicked."""
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width="content"):
         for label, ending, build in (
             ("CSV", "csv", lambda: csv_bytes(table)),
             ("Excel", "xlsx", lambda: excel_bytes({name[:31]: table})),

@@ -1,0 +1,74 @@
+"""Where, and under which completions, does spacing hurt most?"""
+
+import numpy as np
+import streamlit as st
+
+from elbowroom.charts.effects import drivers_chart, importance_chart
+from elbowroom.charts.maps import add_laterals, well_map
+from elbowroom.charts.theme import CAUSAL
+from elbowroom.study.curves import drivers, spacing_range_ft, usual_spacing_ft
+from elbowroom.study.layers import Layer, colouring, colouring_sentence
+from elbowroom.study.wording import variation_sentence
+from elbowroom.ui.effects import well_filters, well_panel
+from elbowroom.ui.elements import answer, chosen_row, show_chart, show_map, table_downloads
+from elbowroom.ui.session import fitted_study
+from elbowroom.workspace.exports import geopackage_bytes
+
+study = fitted_study()
+sample, length = study.sample, study.length
+sentence = st.empty()
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    names = [layer.value for layer in Layer]
+    layer = Layer(
+        st.segmented_control("Colour by", names, default=names[0], required=True, key="layer", bind="query-params")
+    )
+    shown = well_filters(study)
+    spacing_ft = usual_spacing_ft(study)
+    if layer == Layer.AT_SPACING:
+        least, most = (int(round(end, -1)) for end in length.from_ft(spacing_range_ft(study)[[0, -1]]))
+        usual, label = int(np.clip(round(length.from_ft(spacing_ft)), least, most)), f"Spacing ({length.symbol})"
+        spacing_ft = length.to_ft(
+            float(st.slider(label, least, most, usual, 10, key=f"at_{length.symbol}", bind="query-params"))
+        )
+
+colours = colouring(study, layer, spacing_ft)
+with sentence:
+    answer(colouring_sentence(study, colours, shown))
+
+# Until a well is clicked, the panel shows the hardest-hit one.
+clicked = np.flatnonzero(sample.rows == chosen_row("effects map"))
+well = int(clicked[0]) if len(clicked) else int(np.argmax(np.where(shown, study.result.wells.loss, -1)))
+left, right = st.columns([3, 2], gap="medium")
+with left:
+    if np.isfinite(sample.points_ft).any():
+        rows, values = sample.rows[shown], colours.values[shown]
+        figure = well_map(
+            study.wells, rows, values, colours.title, length, number_format=colours.number_format, height=620
+        )
+        add_laterals(
+            figure, study.wells, sample.rows[[well]], length, CAUSAL, width=6, name="Chosen well (click another)"
+        )
+        show_map(figure, "effects map")
+    else:
+        st.info("These wells have no locations, so there is no map. Add coordinates on the Upload page.")
+with right:
+    well_panel(study, well)
+
+st.markdown(f"**What makes the loss vary?** {variation_sentence(study)}")
+if study.result.forecaster.loss.detected and len(drivers(study)):
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        show_chart(drivers_chart(study), "drivers")
+    with right:
+        show_chart(importance_chart(study), "importance")
+
+with st.container(horizontal=True):
+    table_downloads(study.effects(), "effects")
+    st.download_button(
+        "GeoPackage",
+        lambda: geopackage_bytes(study.effects(), study.wells.table),
+        "effects.gpkg",
+        icon=":material/download:",
+        on_click="ignore",
+    )

@@ -1,0 +1,80 @@
+"""What is the effect once rock is accounted for?"""
+
+import streamlit as st
+
+from elbowroom.charts import curves, workings
+from elbowroom.phrases import percent
+from elbowroom.study.core import Study
+from elbowroom.study.spacing import rules_sentence
+from elbowroom.study.wording import headline, trust_sentence
+from elbowroom.study.workings import held_out_quality
+from elbowroom.ui.elements import answer, inert, show_chart
+from elbowroom.ui.fit_settings import fit_form
+from elbowroom.ui.session import current_study, fitted_study
+from elbowroom.ui.trust import show_checks
+
+
+def loss_curves(study: Study) -> None:
+    left, right = st.columns(2)
+    with left:
+        show_chart(curves.spacing_chart(study), "spacing curve")
+        show_chart(curves.vertical_chart(study), "vertical curve")
+    with right:
+        show_chart(curves.parent_distance_chart(study), "parent distance curve")
+        show_chart(curves.parent_age_chart(study), "parent age curve")
+    st.caption(
+        "For a well of average rock and completion, with 95% bands. The curves are built so that a closer neighbour "
+        "never costs less. The grey points drop that rule, and show what the data say by themselves."
+    )
+    show_chart(curves.separate_effects_chart(study), "separate effects")
+
+
+def three_models(study: Study) -> None:
+    quality = held_out_quality(study)
+    steps = (
+        ("1. Production, from rock and design", quality.production),
+        ("2. Crowding, from rock and design", quality.layout),
+        ("3. What is left of 1, from what is left of 2", quality.leftover),
+    )
+    for column, (label, share) in zip(st.columns(3), steps, strict=True):
+        column.metric(label, f"{percent(share)} explained", border=True)
+    st.caption("Models 1 and 2 are scored on drilling units that they never saw. Model 3 is fitted to their errors.")
+    left, right = st.columns(2)
+    with left:
+        show_chart(workings.expected_spacing_chart(study), "expected spacing")
+        st.caption(
+            "Pads drilled tighter or wider than their rock suggests are the field's natural experiments. Equivalent "
+            "spacing is the even spacing that would crowd a well as much as all its neighbours do."
+        )
+    with right:
+        show_chart(workings.residual_chart(study), "residuals")
+        st.caption("With the rock taken out of both axes, the slope is what crowding does to production.")
+
+
+def trust_checks(study: Study) -> None:
+    st.markdown(trust_sentence(study))
+    left, right = st.columns([5, 4], gap="large")
+    with left:
+        show_checks(study.result.checks)
+    with right:
+        show_chart(workings.alternatives_chart(study), "alternatives")
+
+
+study = current_study()
+if study.fit is None and study.previous is None:
+    answer("Choose what to explain, then fit.")
+    fit_form(study)
+    st.stop()
+
+fitted = fitted_study()
+answer(headline(fitted))
+with st.expander("Outcome, controls and effect modifiers", expanded=study.fit is None, icon=":material/settings:"):
+    fit_form(study)
+views = {"Loss curves": loss_curves, "The three models": three_models, "Trust checks": trust_checks}
+for tab, show in zip(
+    st.tabs(list(views), key="view", bind="query-params", on_change="rerun"), views.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            show(fitted)
+st.caption(inert(rules_sentence(fitted)))
