@@ -64,14 +64,20 @@ def outlying(values: Floats) -> Flags:
     return np.asarray((values < lower - reach) | (values > upper + reach))
 
 
+def standard_error_of_mean(values: Floats, group: Ints) -> float:
+    """Counting each group as one draw; NaN for a single group."""
+    sums = np.bincount(pd.factorize(group)[0], values - values.mean())
+    return float(np.sqrt(sums @ sums * len(sums) / (len(sums) - 1)) / len(values)) if len(sums) > 1 else np.nan
+
+
 def rmse_standard_error(error: Floats, group: Ints) -> float:
     """How far the RMSE would move on another draw of as many groups, by the delta method."""
-    return _error_of_mean(_rmse_influence(error), group)
+    return standard_error_of_mean(_rmse_influence(error), group)
 
 
 def rmse_gap(error: Floats, other: Floats, group: Ints) -> tuple[float, float]:
     """One model's RMSE less another's on the same rows, and that difference's standard error."""
-    return _rms(error) - _rms(other), _error_of_mean(_rmse_influence(error) - _rmse_influence(other), group)
+    return _rms(error) - _rms(other), standard_error_of_mean(_rmse_influence(error) - _rmse_influence(other), group)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,11 +136,6 @@ def _over_range(error: Floats, truth: Floats) -> float:
 
 def _rmse_influence(error: Floats) -> Floats:
     return error**2 / (2 * _rms(error) or 1.0)
-
-
-def _error_of_mean(values: Floats, group: Ints) -> float:
-    sums = np.bincount(pd.factorize(group)[0], values - values.mean())
-    return float(np.sqrt(sums @ sums * len(sums) / (len(sums) - 1)) / len(values)) if len(sums) > 1 else np.nan
 
 
 def _shares(part: Ints, whole: Ints) -> Floats:

@@ -1,0 +1,104 @@
+"""Reprints the tables of docs/validation.md: `python benchmarks/validation.py [FIELD...]`.
+
+The real fields are read from the folder that ELBOWROOM_DATA names. `--wells 50000` times one hold-out of each
+model on a synthetic basin instead.
+"""
+
+import argparse
+import os
+import time
+from pathlib import Path
+
+from elbowroom.errors import Refusal
+from elbowroom.intake import read_wells
+from elbowroom.settings import FitSettings, Settings
+from elbowroom.study import effect_checks
+from elbowroom.study import validation_wording as wording
+from elbowroom.study.core import Study
+from elbowroom.study.validation import causal_forecasts, run_trials
+from elbowroom.synthetic.basin import make_basin
+from elbowroom.synthetic.recipe import Recipe
+from elbowroom.validation.calibration import BETWEEN, range_calibration
+from elbowroom.validation.models import Model
+from elbowroom.validation.schemes import BLIND, GRID, Scheme
+from elbowroom.validation.trials import standing
+
+FIELDS = {
+    "vaca-muerta": (["wells.csv", "laterals.geojson"], {"ventana": ("Petróleo",)}),
+    "dj-niobrara": (["wells.csv", "completions.csv", "monthly_production.csv.gz"], {}),
+}
+PLANTED = (0.05, 0.10, 0.20)
+
+
+def print_table(header, rows):
+    for cells in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(cells)} |")
+    print()
+
+
+def print_grid(study, workers):
+    schemes = GRID + BLIND
+    trials = run_trials(study, schemes, workers=workers)
+    made = {(trial.model, trial.scheme): trial.predictions for trial in trials}
+
+    def cell(model, scheme):
+        errors = made[model, scheme] and made[model, scheme].well_errors
+        return f"{wording.amount(errors.rmse)} ({errors.median_percentage_error:.0%})" if errors else "failed"
+
+    def gap(result):
+        return f"{wording.amount(result.gap)} ± {wording.amount(result.standard_error)}" if result else ""
+
+    rows = [[model.label, *(cell(model, scheme) for scheme in schemes)] for model in Model]
+    gaps = ["" if scheme == Scheme.TRAINING else gap(standing(trials, scheme)) for scheme in schemes]
+    print_table(["Model", *(scheme.label for scheme in schemes)], [*rows, ["Causal less best other", *gaps]])
+
+
+def print_checks(study):
+    forecasts = causal_forecasts(study)
+    _, found, low, high = range_calibration(forecasts).loc[BETWEEN]
+    rows = [["Wells between P90 and P10", f"{found:.0%} ({low:.0%} to {high:.0%})"]]
+    try:
+        delivered = effect_checks.held_out_loss_groups(study, forecasts).delivered
+        shown = f"{delivered.value:.0%} ({delivered.low:.0%} to {delivered.high:.0%})"
+    except Refusal as refusal:
+        shown = str(refusal)
+    rows.append(["Share of predicted loss found on held-out pads", shown])
+    for planted in PLANTED:
+        recovered = effect_checks.recover_known_loss(study, planted).recovered
+        rows.append([f"Planted loss of {planted:.0%} comes back as", f"{recovered:.1%}"])
+    print_table(["Check", "Result"], rows)
+
+
+def print_field(name, workers):
+    files, where = FIELDS[name]
+    wells = read_wells([Path(os.environ["ELBOWROOM_DATA"], name, file) for file in files])
+    study = Study(wells, Settings(fit=FitSettings(where=where))).fitted()
+    print(f"{name}: {len(study.sample):,} wells in {study.sample.cluster.max() + 1} units; {study.outcome.title}\n")
+    print_grid(study, workers)
+    print_checks(study)
+
+
+def print_times(wells):
+    study, rows = Study(make_basin(Recipe(wells=wells)).wells), []
+    print(f"{len(study.sample):,} synthetic wells\n")
+    for model in Model:
+        start = time.process_time()
+        [trial] = run_trials(study, [Scheme.HOLD_OUT], [model])
+        score = trial.failure or f"{trial.predictions.well_errors.r2:.2f}"
+        rows.append([model.label, f"{time.process_time() - start:.1f}", score])
+    print_table(["Model", "CPU seconds for one fit and forecast", "R²"], rows)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fields", nargs="*", default=list(FIELDS))
+    parser.add_argument("--wells", type=int)
+    parser.add_argument("--workers", type=int, default=1)
+    options = parser.parse_args()
+    if options.wells:
+        print_times(options.wells)
+    elif "ELBOWROOM_DATA" not in os.environ:
+        print("Skipped: ELBOWROOM_DATA does not name the folder of reference data.")
+    else:
+        for field in options.fields:
+            print_field(field, options.workers)

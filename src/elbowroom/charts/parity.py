@@ -1,0 +1,106 @@
+"""Panels of estimated against true values, each with its diagonal."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from elbowroom.arrays import Floats, Ints
+from elbowroom.charts.errors import GUIDE
+from elbowroom.charts.theme import CAUSAL, new_figure, plain
+
+_GAP_PX, _COLUMN_GAP = 62, 0.05
+_POINTS_IN_ALL, _POINTS_IN_ONE = 24_000, 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """`note` goes in the corner or, where there are no points, in the middle."""
+
+    title: str
+    note: str
+    true: Floats = field(default_factory=lambda: np.empty(0))
+    estimated: Floats = field(default_factory=lambda: np.empty(0))
+    colour: str = CAUSAL
+
+
+def thinned(count: int, most: int) -> Ints:
+    """Positions of at most `most` of `count` points, drawn at random but alike on every redraw."""
+    return np.random.default_rng(0).permutation(count)[:most]
+
+
+def parity_panels(
+    panels: Sequence[Panel],
+    columns: int,
+    titles: tuple[str, str],
+    tick_format: str,
+    panel_px: int,
+    *,
+    headings: Sequence[str] = (),
+    common_axes: bool = True,
+) -> go.Figure:
+    """In rows of `columns`, under any `headings`. `titles` are the true and estimated axes', with their units."""
+    rows, common = -(-len(panels) // columns), _limits(panels)
+    height, top = rows * (panel_px + _GAP_PX) - _GAP_PX, 58 if headings else 30
+    layout: dict[str, Any] = {"annotations": [], "shapes": [], "showlegend": False, "margin": {"t": top}}
+    traces, most = [], min(_POINTS_IN_ALL // len(panels), _POINTS_IN_ONE)
+    for number, panel in enumerate(panels):
+        (row, column), suffix = divmod(number, columns), str(number + 1) if number else ""
+        x, y, limits = f"x{suffix}", f"y{suffix}", common if common_axes else _limits([panel])
+        across, up = _span(column, columns, _COLUMN_GAP), _span(rows - 1 - row, rows, _GAP_PX / height)
+        lowest = number + columns >= len(panels)
+        layout[f"xaxis{suffix}"] = _axis(titles[0] if lowest else "", limits, tick_format, across, y)
+        layout[f"yaxis{suffix}"] = _axis("" if column else titles[1], limits, tick_format, up, x)
+        layout["annotations"] += _labels(panel, headings[number] if number < len(headings) else "", x, y)
+        if len(panel.true):
+            ends = {"x0": limits[0], "y0": limits[0], "x1": limits[1], "y1": limits[1]}
+            layout["shapes"].append({"type": "line", "xref": x, "yref": y, "line": GUIDE, **ends})
+        traces.append(_points(panel, most, tick_format) | {"xaxis": x, "yaxis": y})
+    return new_figure(height=height + top + 60, **layout).add_traces(traces)
+
+
+def _span(position: int, count: int, gap: float) -> list[float]:
+    step = (1 + gap) / count
+    return [position * step, min((position + 1) * step - gap, 1.0)]
+
+
+def _axis(title: str, limits: list[float], tick_format: str, domain: list[float], anchor: str) -> dict[str, Any]:
+    look = {"nticks": 6, "zeroline": False, "automargin": True, "showgrid": True}
+    named = {"text": plain(title), "font": {"size": 12}, "standoff": 8}
+    return look | {"title": named, "range": limits, "tickformat": tick_format, "domain": domain, "anchor": anchor}
+
+
+def _limits(panels: Sequence[Panel]) -> list[float]:
+    """Every true value shows. A wild estimate may fall outside, so that it does not shrink the rest to a dot."""
+    true, estimated = (np.concatenate([[0.0], *(getattr(p, side) for p in panels)]) for side in ("true", "estimated"))
+    low, high = np.quantile(estimated, [0.001, 0.999])
+    low, high = min(low, true.min()), max(high, true.max())
+    margin = 0.03 * (high - low) or 1.0
+    return [float(low - margin), float(high + margin)]
+
+
+def _labels(panel: Panel, heading: str, x: str, y: str) -> list[dict[str, Any]]:
+    inside = {"xref": f"{x} domain", "yref": f"{y} domain", "showarrow": False, "align": "left"}
+    above = inside | {"x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+    corner = {"x": 0.02, "y": 0.99, "xanchor": "left", "yanchor": "top"} if len(panel.true) else {"x": 0.5, "y": 0.5}
+    lines = [plain(part) for line in panel.note.splitlines() for part in textwrap.wrap(line, 34)]
+    labels = [
+        above | {"text": f"<b>{plain(panel.title)}</b>"},
+        inside | corner | {"text": "<br>".join(lines), "font": {"size": 11}},
+    ]
+    return [*labels, above | {"text": plain(heading), "yshift": 26, "font": {"size": 16}}] if heading else labels
+
+
+def _points(panel: Panel, most: int, number_format: str) -> dict[str, Any]:
+    shown, number_format = thinned(len(panel.true), most), number_format.replace("~s", ",.4~r")
+    return {
+        "type": "scattergl",
+        "x": panel.true[shown].astype(np.float32),
+        "y": panel.estimated[shown].astype(np.float32),
+        "mode": "markers",
+        "marker": {"color": panel.colour, "size": 4 if len(shown) > 300 else 6, "opacity": 0.5},
+        "hovertemplate": f"%{{y:{number_format}}} against %{{x:{number_format}}}<extra></extra>",
+    }

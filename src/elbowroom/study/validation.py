@@ -1,0 +1,95 @@
+"""A study's model comparison, blind tests and errors. Each trial is cached as it finishes."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from elbowroom.errors import Refusal
+from elbowroom.progress import Progress, part_of, silent
+from elbowroom.splits import Split
+from elbowroom.study.cache import stage
+from elbowroom.study.core import Study
+from elbowroom.study.slow_stages import finished, slow_stage
+from elbowroom.validation.models import Model
+from elbowroom.validation.schemes import BLIND, GRID, Scheme, splits_for
+from elbowroom.validation.trials import Predictions, Trial, metrics_table, run_trial
+
+Picked = tuple[int, ...]  # the clusters that the user chose to hold out
+# Rough relative costs, which order the work and pace the progress bar.
+_COST = dict.fromkeys(Model, 1.0) | {Model.OFFSET_AVERAGE: 0.1, Model.LEAST_SQUARES: 0.1, Model.CAUSAL: 4.0}
+_FITS = {Scheme.CROSS_VALIDATION: 10, Scheme.SPATIAL_BLOCKS: 5}
+
+
+def cross_fitted(study: Study) -> Predictions:
+    """The fit's own predictions, known at once.
+
+    A well's drilling unit is held out of the production model, but the loss curve and the model's tuning
+    saw every well. So these are a little kinder than a trial, which refits everything.
+    """
+    predicted = study.result.wells.held_out_volume.to_frame("predicted")
+    return stage(lambda: Predictions.of(study.sample, predicted), "cross-fitted", study.fit_key)
+
+
+def scheme_splits(study: Study, scheme: Scheme, picked: Picked = ()) -> list[Split]:
+    seed = study.settings.fit.seed
+    return stage(lambda: splits_for(scheme, study.sample, seed, picked), "splits", study.fit_key, scheme, picked)
+
+
+def run_trials(
+    study: Study,
+    schemes: Sequence[Scheme],
+    models: Sequence[Model] = tuple(Model),
+    picked: Picked = (),
+    progress: Progress = silent,
+    workers: int = 1,
+) -> list[Trial]:
+    """Every model under every scheme, quickest first. `workers` processes share a scheme's folds."""
+    cost = {(model, scheme): _COST[model] * _FITS.get(scheme, 1) for model, scheme in product(models, schemes)}
+    order = sorted(cost, key=cost.__getitem__)
+    marks = np.cumsum([0, *map(cost.__getitem__, order)]) / sum(cost.values())
+    trials = {
+        task: _trial(study, *task, picked, part_of(progress, start, end), workers)
+        for task, start, end in zip(order, marks[:-1], marks[1:], strict=True)
+    }
+    return [trials[task] for task in cost]
+
+
+def finished_trials(study: Study, schemes: Sequence[Scheme], picked: Picked = ()) -> list[Trial]:
+    """Those that are ready now."""
+    found = (finished(*_key(study, model, scheme, picked)) for model, scheme in product(Model, schemes))
+    return [trial for trial in found if trial is not None]
+
+
+def causal_forecasts(study: Study, scheme: Scheme = Scheme.CROSS_VALIDATION) -> Predictions | None:
+    """The causal forecast's predictions under this scheme, if they are ready."""
+    trial = finished(*_key(study, Model.CAUSAL, scheme, ()))
+    return trial and trial.predictions
+
+
+def best_known(study: Study) -> Predictions:
+    """Every well's held-out prediction: from full cross-validation once that has run, and until then the fit's."""
+    return causal_forecasts(study) or cross_fitted(study)
+
+
+def validate(study: Study, progress: Progress = silent, workers: int = 1) -> pd.DataFrame:
+    """The metrics of each model under each scheme, blind tests included."""
+    return metrics_table(run_trials(study, GRID + BLIND, progress=progress, workers=workers), study.outcome.unit)
+
+
+def _key(study: Study, model: Model, scheme: Scheme, picked: Picked) -> tuple[object, ...]:
+    return "trial", study.fit_key, model, scheme, picked if scheme == Scheme.PICKED else ()
+
+
+def _trial(study: Study, model: Model, scheme: Scheme, picked: Picked, progress: Progress, workers: int) -> Trial:
+    sample = study.sample
+
+    def run() -> Trial:
+        try:
+            splits = scheme_splits(study, scheme, picked)
+        except Refusal as refusal:
+            return Trial(model, scheme, None, str(refusal))
+        return run_trial(model, scheme, sample, splits, study.settings.fit, progress, workers)
+
+    return slow_stage(run, *_key(study, model, scheme, picked))

@@ -1,0 +1,132 @@
+"""Validation results as sentences and readable tables. They hold users' text, so escape them before showing them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from elbowroom.metrics import Errors
+from elbowroom.study.core import Study
+from elbowroom.study.validation import best_known, causal_forecasts
+from elbowroom.study.wording import percent
+from elbowroom.validation.calibration import BETWEEN, LossGroups
+from elbowroom.validation.known_loss import Recovery
+from elbowroom.validation.known_truth import Answers, Exam, Method
+from elbowroom.validation.schemes import FOLDS, Scheme
+from elbowroom.validation.trials import Trial, standing
+
+GLOSSARY = {
+    "Median error": "Half the forecasts miss by less than this share of the actual volume.",
+    "MAE": "Mean absolute error, also called average absolute error (AAE): the average size of a miss.",
+    "RMSE": "Root mean squared error: like MAE, but large misses count for more.",
+    "Bias": "Predicted minus actual, on average. Forecasts are middle cases, so their average runs a little low.",
+    "R²": "The share of the differences between volumes that the forecast explains: 1 is perfect, 0 is no use.",
+    "NRMSE": "RMSE over the range from the smallest actual volume to the largest.",
+    "NRMSE without outliers": "The same without volumes beyond a box plot's whiskers, which widen the range.",
+    "Outliers": "How many volumes lie beyond a box plot's whiskers.",
+    "MSE": "Mean squared error: RMSE squared.",
+    "Error variance": "The scatter of the errors about their own average: MSE less bias squared.",
+}
+_NEAR_ENOUGH = 0.35
+
+
+def amount(value: float, unit: str = "") -> str:
+    """To three significant figures."""
+    return f"{float(f'{value:.3g}'):,.12g} {unit}".strip().replace("-", "−")
+
+
+def validation_sentence(study: Study) -> str:
+    made = best_known(study)
+    wells, pads = (percent(errors.median_percentage_error) for errors in (made.well_errors, made.pad_errors))
+    where = "held-out pads of this synthetic basin" if study.truth else "held-out pads"
+    return f"On {where}, the forecast of {study.outcome.label} typically misses a well by {wells} and a pad by {pads}."
+
+
+def validation_method(study: Study) -> str:
+    """Exactly what was held out for `validation_sentence` and `validation_table`."""
+    if causal_forecasts(study):
+        return (
+            f"From {FOLDS}-fold cross-validation: each well was forecast by a model fitted afresh, tuning and loss "
+            "curve included, without any well of its drilling unit."
+        )
+    return (
+        "From the fit itself: each well's drilling unit was held out of the production model, but the loss curve and "
+        "the tuning saw every well, so this is slightly kind. The model comparison refits everything."
+    )
+
+
+def validation_table(study: Study) -> pd.DataFrame:
+    """Every metric as text: a row for wells and one for pad totals."""
+    made = best_known(study)
+    table = errors_table({"Wells": made.well_errors, "Pad totals": made.pad_errors}, study.outcome.unit)
+    return table.apply(lambda column: column.map(amount)).rename_axis("Scored on").reset_index()
+
+
+def errors_table(errors: Mapping[object, Errors], unit: str) -> pd.DataFrame:
+    """A row of numbers for each key, under headings that start with a term of the `GLOSSARY`."""
+    plain, squared = (f" ({unit})", f" ({unit})²") if unit else ("", "")
+    rows = [
+        {
+            "Median error (%)": 100 * each.median_percentage_error,
+            f"MAE{plain}": each.mae,
+            f"RMSE{plain}": each.rmse,
+            f"Bias{plain}": each.bias,
+            "R²": each.r2,
+            "NRMSE": each.nrmse,
+            "NRMSE without outliers": each.nrmse_without_outliers,
+            "Outliers": each.outliers,
+            f"MSE{squared}": each.mse,
+            f"Error variance{squared}": each.error_variance,
+        }
+        for each in errors.values()
+    ]
+    return pd.DataFrame(rows, pd.Index(list(errors)))
+
+
+def standing_sentence(study: Study, trials: Sequence[Trial], scheme: Scheme) -> str:
+    """How the causal forecast compares with the best other model; blank until both are ready."""
+    result, unit = standing(trials, scheme), study.outcome.unit
+    if result is None:
+        return ""
+    ours, theirs = amount(result.rmse, unit), amount(result.rmse - result.gap, unit)
+    rival = f"the best other model, {result.rival.label.lower()}"
+    if np.isnan(result.standard_error):
+        return f"The causal forecast's RMSE is {ours}, against {theirs} for {rival}. One unit is too few to rank them."
+    clear = abs(result.gap) > result.standard_error
+    verb = "as well as" if not clear else "better than" if result.gap < 0 else "less well than"
+    return (
+        f"The causal forecast predicts these held-out wells {verb} {rival}: its RMSE is {ours} against {theirs}, "
+        f"a gap of {'more' if clear else 'less'} than its standard error of {amount(result.standard_error, unit)}."
+    )
+
+
+def calibration_sentence(calibration: pd.DataFrame) -> str:
+    promised, found, low, high = calibration.loc[BETWEEN]
+    verdict = "too narrow" if high < promised else "wider than they need be" if low > promised else "about right"
+    return (
+        f"{percent(found)} of held-out wells fell between their P90 and P10, where {percent(promised)} should: "
+        f"the ranges are {verdict}."
+    )
+
+
+def loss_groups_sentence(result: LossGroups) -> str:
+    delivered = result.delivered
+    size = f"{percent(delivered.value)} of the predicted loss (95% interval {percent(delivered.low)} to "
+    size += f"{percent(delivered.high)})"
+    if delivered.low > 0:
+        fits = "in line with" if delivered.low <= 1 <= delivered.high else "not the size of"
+        return f"Held-out wells that were more crowded than their rock suggests showed {size}: {fits} the prediction."
+    if delivered.high < 1:
+        return f"Held-out wells do not bear the predicted losses out: they showed {size}."
+    return f"Held-out wells can neither confirm nor rule out the predicted losses: they showed {size}."
+
+
+def recovery_sentence(recovery: Recovery) -> str:
+    near = abs(recovery.share - 1) <= _NEAR_ENOUGH
+    verdict = "these wells can reveal a loss of that size" if near else "these wells measure such a loss poorly"
+    return f"A planted loss of {recovery.planted:.1%} came back as {recovery.recovered:.1%}: {verdict}."
+
+
+def truth_sentence(exam: Exam, answers: Mapping[Method, Answers]) -> str:
+    said = ", ".join(f"{method.lower()} {percent(exam.marks(each)['average'])}" for method, each in answers.items())
+    return f"In this synthetic basin the average well truly loses {percent(exam.true_loss.mean())}. Estimated: {said}."

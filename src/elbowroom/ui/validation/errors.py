@@ -1,0 +1,113 @@
+"""The whole distribution of a model's errors, and the calibration of P90 to P10."""
+
+import streamlit as st
+
+from elbowroom.arrays import Floats
+from elbowroom.charts.errors import error_histogram, qq_plot
+from elbowroom.charts.residuals import calibration_chart, error_map, errors_against
+from elbowroom.residuals import Evidence, Moments
+from elbowroom.study.core import Study
+from elbowroom.study.residuals import column_values, described_columns, map_test, relative_error, scatter_test
+from elbowroom.study.validation import cross_fitted, finished_trials
+from elbowroom.study.validation_wording import amount, calibration_sentence
+from elbowroom.ui.elements import inert, refusals, show_chart
+from elbowroom.ui.validation.pieces import lead, trials_filling_in
+from elbowroom.validation.calibration import range_calibration
+from elbowroom.validation.models import Model
+from elbowroom.validation.schemes import BLIND, Scheme
+from elbowroom.validation.trials import Predictions
+
+_HELD_OUT = (Scheme.CROSS_VALIDATION, Scheme.HOLD_OUT, *BLIND)
+_PERCENT = "Percent of the prediction"
+
+
+def errors_tab(study: Study) -> None:
+    sources = {"The fit's own held-out predictions": cross_fitted(study)} | {
+        f"{trial.model.label}, {trial.scheme.label.lower()}": trial.predictions
+        for trial in finished_trials(study, _HELD_OUT)
+        if trial.predictions
+    }
+    first, second = st.columns(2)
+    made = sources[first.selectbox("Errors of", list(sources), key="errors_of", persist_state="session")]
+    scale = second.segmented_control(
+        "Measured as", ["Volume", _PERCENT], default="Volume", required=True, key="error_scale", bind="query-params"
+    )
+    error, unit = (relative_error(made), "%") if scale == _PERCENT else (made.error, study.outcome.unit)
+    title = f"Predicted minus actual ({unit})" if unit else "Predicted minus actual"
+    _shape(error, title, unit)
+    first, second = st.columns(2, gap="medium")
+    with first, refusals():
+        _against_a_column(study, made, error, title)
+    with second, refusals():
+        _on_the_map(study, made, error, title)
+    st.divider()
+    _calibration(study, made)
+
+
+def _shape(error: Floats, title: str, unit: str) -> None:
+    moments = Moments.of(error)
+    shown = [
+        ("Mean error", amount(moments.mean, unit), "Above zero, the predictions run high."),
+        ("Variance", amount(moments.variance, unit and f"({unit})²"), "The square of the errors' usual spread."),
+        ("Skewness", f"{moments.skewness:.2f}", "0 is even. Above it, the largest misses are predictions too high."),
+        (
+            "Excess kurtosis",
+            f"{moments.excess_kurtosis:.2f}",
+            "0 is a bell curve. Above it, large misses are commoner.",
+        ),
+    ]
+    for column, (label, value, meaning) in zip(st.columns(len(shown)), shown, strict=True):
+        column.metric(label, inert(value), help=meaning)
+    first, second = st.columns(2, gap="medium")
+    with first:
+        show_chart(error_histogram(error, title, "Wells"), "histogram")
+    with second:
+        show_chart(qq_plot(error, unit), "qq")
+
+
+def _against_a_column(study: Study, made: Predictions, error: Floats, title: str) -> None:
+    columns = described_columns(study)
+    titles = {"": f"Predicted {study.outcome.title}"} | {name: column.title for name, column in columns.items()}
+    name = st.selectbox(
+        "Errors against", list(titles), format_func=titles.__getitem__, key="against", persist_state="session"
+    )
+    against = column_values(study, name).iloc[made.wells.index] if name else made.wells.predicted
+    show_chart(errors_against(error, against, titles[name], title), "errors against")
+    evidence = scatter_test(made, error, against)
+    lead(f"The errors' scatter {'changes' if evidence.significant else 'shows no clear change'} along this axis.")
+    st.caption(f"Breusch–Pagan test of uneven scatter (heteroscedasticity), by drilling unit: {_chance(evidence)}")
+
+
+def _on_the_map(study: Study, made: Predictions, error: Floats, title: str) -> None:
+    evidence = map_test(study, made, error)
+    show_chart(error_map(study, made, error, title), "error map")
+    found = (
+        "Nearby units err alike, so some geology is missed." if evidence.significant else "The errors form no patches."
+    )
+    lead(found)
+    st.caption(
+        f"Spatial autocorrelation (Moran's I) is {evidence.statistic:.2f}, where 0 is no pattern and 1 is solid "
+        f"patches: {_chance(evidence)}"
+    )
+
+
+def _calibration(study: Study, made: Predictions) -> None:
+    """Never from the fit's own predictions: the ranges were set from those, so they could not fail."""
+    source = "The forecasts chosen above."
+    if "p90" not in made.wells:
+        trials = trials_filling_in(
+            study, "Check P90 to P10 on held-out pads", [Scheme.CROSS_VALIDATION], [Model.CAUSAL]
+        )
+        if not trials or trials[0].predictions is None:
+            st.caption(inert(trials[0].failure) if trials else "This refits the causal forecast without each pad.")
+            return
+        made, source = trials[0].predictions, f"The causal forecast, in {Scheme.CROSS_VALIDATION.label}."
+    calibration = range_calibration(made)
+    lead(calibration_sentence(calibration))
+    show_chart(calibration_chart(calibration), "calibration")
+    st.caption(source)
+
+
+def _chance(evidence: Evidence) -> str:
+    often = "under 0.1%" if evidence.p_value < 0.001 else f"{evidence.p_value:.1%}"
+    return f"chance alone gives as much {often} of the time."

@@ -1,0 +1,114 @@
+"""The comparison with other models, on held-out pads and in blind tests."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from elbowroom.charts.validation import comparison_grid, ranking_chart, split_map
+from elbowroom.study.core import Study
+from elbowroom.study.validation import Picked, scheme_splits
+from elbowroom.study.validation_wording import errors_table, standing_sentence
+from elbowroom.ui.elements import show_chart, table_downloads
+from elbowroom.ui.validation.pieces import lead, show_metrics, trials_filling_in
+from elbowroom.validation.rivals import OFFSET_WELLS, SVR_WELLS
+from elbowroom.validation.schemes import BLIND, BLOCKS, GRID, Scheme
+from elbowroom.validation.trials import Trial, metrics_table
+
+_BLIND_TESTS = {
+    Scheme.SPATIAL_BLOCKS: f"New acreage: each of {BLOCKS} blocks is forecast from the others.",
+    Scheme.LATER_YEARS: "Next year's programme: the latest years are forecast from the years before. Older wells "
+    "in a tested drilling unit are left out, so that no unit is on both sides.",
+    Scheme.PICKED: "Click a dot, or drag a box over several, to hold those drilling units out.",
+}
+_METHOD = f"""
+- Held-out schemes keep whole each drilling unit: its pads, benches and years. All scaling and tuning use the training
+  part alone.
+- The offset-well average is the mean volume for each unit of length of the {OFFSET_WELLS} nearest wells in the bench.
+- The other models learn from the fit's controls, location and the usual spacing measures.
+- Kriging maps what least squares leaves. It passes through every well that it learnt from, so on the training set it
+  looks perfect. In a large field it uses only the nearest wells.
+- Above {SVR_WELLS:,} wells, support vector regression is fitted in map tiles of about that many.
+- A crowded panel draws a random sample of its points. The figures always use every well.
+"""
+
+
+def comparison_tab(study: Study) -> None:
+    trials = trials_filling_in(study, "Compare the models", GRID)
+    if not trials:
+        st.caption(
+            "Refits the causal forecast and six other models, from the offset-well average to gradient boosting, "
+            "without the pads that they are tested on. It runs in the background, and each result shows as it lands."
+        )
+        return
+    lead(standing_sentence(study, trials, Scheme.CROSS_VALIDATION))
+    _ranking(study, trials, Scheme.CROSS_VALIDATION)
+    _results(study, trials, GRID)
+
+
+def blind_tab(study: Study) -> None:
+    scheme = st.segmented_control(
+        "Hold out",
+        [*BLIND, Scheme.PICKED],
+        default=Scheme.SPATIAL_BLOCKS,
+        required=True,
+        format_func=lambda scheme: scheme.label,
+        key="blind_test",
+        bind="query-params",
+    )
+    st.caption(_BLIND_TESTS[scheme])
+    on_map, beside = st.columns(2)
+    with on_map:
+        picked = _picked_on_map(study) if scheme == Scheme.PICKED else ()
+        if scheme != Scheme.PICKED:
+            show_chart(split_map(study, scheme_splits(study, scheme)), "split map")
+        elif not picked:
+            return
+    with beside:
+        trials = trials_filling_in(study, "Run this blind test", [scheme], picked=picked)
+        lead(standing_sentence(study, trials, scheme))
+        _ranking(study, trials, scheme)
+    if trials:
+        _results(study, trials, [scheme])
+
+
+def _picked_on_map(study: Study) -> Picked:
+    """Picks add up until they are cleared, since redrawing the map in their colours clears its own selection."""
+    store, chart = f"picked {study.fit_key}", "pick map"
+    picked: Picked = st.session_state.get(store, ())
+
+    def add() -> None:
+        chosen = {
+            int(point["customdata"]) for point in st.session_state[chart].selection.points if "customdata" in point
+        }
+        if len(both := chosen.union(picked)) > study.sample.cluster.max():
+            st.toast("That would leave nothing to learn from. Pick fewer.")
+        else:
+            st.session_state[store] = tuple(sorted(both))
+
+    splits = scheme_splits(study, Scheme.PICKED, picked) if picked else []
+    show_chart(split_map(study, splits, pickable=True), chart, on_select=add, selection_mode=("points", "box", "lasso"))
+    st.button("Clear the picks", on_click=st.session_state.pop, args=(store, None), disabled=not picked)
+    return picked
+
+
+def _ranking(study: Study, trials: Sequence[Trial], scheme: Scheme) -> None:
+    if any(trial.scheme == scheme and trial.predictions for trial in trials):
+        show_chart(ranking_chart(trials, scheme, study.outcome), "ranking")
+
+
+def _results(study: Study, trials: Sequence[Trial], schemes: Sequence[Scheme]) -> None:
+    level = st.segmented_control(
+        "Score", ["Wells", "Pad totals"], default="Wells", required=True, key="score", bind="query-params"
+    )
+    pads = level == "Pad totals"
+    show_chart(comparison_grid(study, trials, schemes, pads), "grid")
+    errors = {
+        (trial.model.label, trial.scheme.label): made.pad_errors if pads else made.well_errors
+        for trial in trials
+        if (made := trial.predictions)
+    }
+    if errors:
+        show_metrics(errors_table(errors, study.outcome.unit).rename_axis(["Model", "Tested on"]))
+    table_downloads(metrics_table(trials, study.outcome.unit), "validation")
+    with st.expander("How the models are tested"):
+        st.markdown(_METHOD)

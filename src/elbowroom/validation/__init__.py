@@ -1,0 +1,1 @@
+"""How far to trust the forecasts: rival models, blind tests, and checks of the effect itself."""
