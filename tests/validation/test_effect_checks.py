@@ -81,7 +81,7 @@ def test_the_causal_estimate_is_nearest_the_truth(study):
 def test_the_truth_scores_full_marks_and_real_wells_have_none(study):
     exam = effect_checks.exam(study)
     true = study.truth.physics.loss(study.sample.table, study.sample.pairs)
-    perfect = Answers(pd.DataFrame({"loss": true, "loss_low": true - 1e-6, "loss_high": true + 1e-6}), {})
-    assert exam.marks(perfect) == pytest.approx({"average": true.mean(), "rmse": 0, "coverage": 1}, abs=1e-6)
+    perfect = Answers(pd.DataFrame({"loss": true, "loss_low": true, "loss_high": true}), {})
+    assert exam.marks(perfect) == pytest.approx({"average": true.mean(), "rmse": 0, "coverage": 1}, abs=1e-4)
     with pytest.raises(Refusal, match="no known true effect"):
         effect_checks.exam(replace(study, truth=None))

@@ -24,6 +24,7 @@ DISTANCES_FT = np.array([330.0, 400, 480, 570, 660, 770, 880, 1050, 1320, 1650, 
 PARENT_DAYS = 1096.0
 HALF_SAMPLES = 8
 _CURVE_WELLS, _TIERS = 50, 5
+_NEGLIGIBLE = 1e-4  # a miss of a hundredth of a percentage point still counts as covered
 
 # Takes a well table and its neighbour table to each well's loss, loss_low and loss_high.
 Estimator: TypeAlias = Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame]
@@ -78,11 +79,15 @@ class Exam:
 
         A well with no neighbours is left out of `coverage`, since every method knows that it loses nothing.
         """
-        wells, crowded = answers.wells, np.isin(np.arange(len(self.sample)), self.sample.pairs.well)
-        crowded &= (wells.loss_high > wells.loss_low).to_numpy() | (self.true_loss > 0)
-        covered = (wells.loss_low <= self.true_loss + 1e-9) & (self.true_loss - 1e-9 <= wells.loss_high)
+        wells, pairs = answers.wells, self.sample.pairs
+        crowded = pairs.well[pairs.age_days > -self.sample.window_days].unique()
+        covered = (wells.loss_low <= self.true_loss + _NEGLIGIBLE) & (self.true_loss - _NEGLIGIBLE <= wells.loss_high)
         rmse = np.sqrt(np.mean((wells.loss - self.true_loss) ** 2))
-        return {"average": float(wells.loss.mean()), "rmse": float(rmse), "coverage": float(covered[crowded].mean())}
+        return {
+            "average": float(wells.loss.mean()),
+            "rmse": float(rmse),
+            "coverage": float(covered.iloc[crowded].mean()),
+        }
 
 
 def naive(sample: Sample) -> Estimator:

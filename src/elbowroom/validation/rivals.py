@@ -103,9 +103,12 @@ def _inputs(train: Sample, test: Sample) -> tuple[Floats, Floats]:
     names = tuple(dict.fromkeys((*train.controls, *train.modifiers, "longitude", "latitude")))
     features = Features.learn(train.table, names)
     spacing = [spacing_terms(part.pairs, len(part), part.rules) for part in (train, test)]
+    # Held in range like the other inputs, or one duplicated lateral would send a linear model far astray.
+    low, high = np.quantile(spacing[0], [0.005, 0.995], axis=0)
+    spacing = [terms.clip(low, high) for terms in spacing]
     centre, spread = spacing[0].mean(axis=0), spacing[0].std(axis=0)
     known, wanted = (
-        np.hstack([features.matrix(part.table), (terms - centre) / np.where(spread > 0, spread, np.inf)])
+        np.hstack([features.matrix(part.table), (terms - centre) / np.where(high > low, spread, np.inf)])
         for part, terms in zip((train, test), spacing, strict=True)
     )
     return known, wanted
