@@ -1,0 +1,44 @@
+"""Where new wells go across a unit. Offsets are feet to the right of its centre line."""
+
+import numpy as np
+
+from elbowroom.arrays import Floats
+from elbowroom.planning.plan import Unit
+
+
+def legal_half_width(unit: Unit) -> float:
+    """Setbacks never close a unit altogether."""
+    return max(unit.width_ft / 2 - unit.setback_ft, unit.width_ft / 8)
+
+
+def even_spacing(unit: Unit, count: int, lean: float = 0.0) -> float:
+    """Each well has an equal share of the width, unless the setbacks push the outer ones in."""
+    span = count - 1 + 2 * abs(lean)
+    return min(unit.width_ft / max(count, 1), 2 * legal_half_width(unit) / span if span > 0 else np.inf)
+
+
+def count_at(unit: Unit, spacing_ft: float, lean: float = 0.0) -> int:
+    """The most wells that fit between the setbacks at this spacing."""
+    return max(int(2 * legal_half_width(unit) / spacing_ft + 1 - 2 * abs(lean) + 1e-6), 1)
+
+
+def in_a_row(count: int, spacing_ft: float, lean: float = 0.0) -> Floats:
+    """`lean` shifts the row by that share of a spacing: ±0.25 in alternate benches makes a wine rack."""
+    return np.asarray((np.arange(count) - (count - 1) / 2 + lean) * spacing_ft)
+
+
+def between(unit: Unit, existing_ft: Floats, count: int) -> Floats:
+    """Infill: each new well goes to the gap that it leaves widest. A unit line is half a spacing from a well."""
+    existing, half, legal = np.sort(existing_ft), unit.width_ft / 2, legal_half_width(unit)
+    gaps, added = np.diff(np.r_[-half, existing, half]), np.zeros(len(existing) + 1, int)
+    outer = np.isin(np.arange(len(gaps)), [0, len(gaps) - 1])
+
+    def spacing(wells: np.ndarray) -> Floats:
+        within_setback = np.where(outer, (gaps - (half - legal)) / wells.clip(min=1), np.inf)
+        return np.asarray(np.minimum(gaps / (wells + np.where(outer, 0.5, 1)), within_setback))
+
+    for _ in range(count):
+        added[spacing(added + 1).argmax()] += 1
+    steps = [step * np.arange(1, wells + 1) for step, wells in zip(spacing(added), added, strict=True)]
+    offsets = [existing[0] - steps[0], *(start + step for start, step in zip(existing, steps[1:], strict=True))]
+    return np.sort(np.concatenate(offsets)).clip(-legal, legal)
