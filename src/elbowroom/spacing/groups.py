@@ -43,19 +43,32 @@ def find_groups(table: pd.DataFrame, pairs: pd.DataFrame, frame: Frame, rules: S
 
     undrawn = table.heel_longitude.isna().to_numpy()
     if undrawn.any():
-        site = _sites(table, points)
-        batch = pd.DataFrame({"site": site, "bench": table.formation, "half_year": day // 182})
-        together = batch.groupby(list(batch), dropna=False).ngroup().to_numpy()
-        pad = np.where(undrawn, len(table) + together, pad)
-        cluster = np.where(undrawn, len(table) + site, cluster)
+        site, unit = _sites(table, points)
+        pad = np.where(undrawn, len(table) + _batches(site, table.formation, day, rules.sibling_days), pad)
+        cluster = np.where(undrawn, len(table) + unit, cluster)
     return Groups(pd.factorize(pad)[0], pd.factorize(cluster)[0])
 
 
-def _sites(table: pd.DataFrame, points: Floats) -> Ints:
-    """For wells without laterals: the user's pad, else the square mile, else the well alone."""
-    cell = pd.DataFrame(points // UNIT_WIDTH_FT).groupby([0, 1]).ngroup().fillna(-1).to_numpy(int)
+def _sites(table: pd.DataFrame, points: Floats) -> tuple[Ints, Ints]:
+    """For wells without laterals: the user's pad, else the square mile; and the square mile, else the user's pad.
+
+    A well with neither is a site and a unit by itself.
+    """
     named, count = pd.factorize(table.pad_id)[0], len(table)
-    return np.where(named >= 0, named, np.where(cell >= 0, count + cell, 2 * count + np.arange(count)))
+    centres = pd.DataFrame(points).groupby(np.where(named >= 0, named, count + np.arange(count))).transform("median")
+    cell = (centres // UNIT_WIDTH_FT).groupby([0, 1]).ngroup().fillna(-1).to_numpy(int)
+    unit = np.where(cell >= 0, count + cell, np.where(named >= 0, named, 2 * count + np.arange(count)))
+    return np.where(named >= 0, named, unit), unit
+
+
+def _batches(site: Ints, bench: pd.Series, day: Floats, max_days: float) -> Ints:
+    """The wells of each site and bench, cut at every pause of over `max_days`, and wherever they would span more."""
+    wells = pd.DataFrame({"site": site, "bench": pd.factorize(bench)[0], "day": day}).sort_values(
+        ["site", "bench", "day"]
+    )
+    run = (~(wells.groupby(["site", "bench"]).day.diff() <= max_days)).cumsum()
+    part = (wells.day - wells.day.groupby(run).transform("min")) // (max_days + 1)
+    return np.asarray(wells.groupby([run, part]).ngroup().sort_index().to_numpy())
 
 
 def _merge(group: Ints, edges: Ints, points: Floats, day: Floats, max_days: float) -> Ints:
