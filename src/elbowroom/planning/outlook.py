@@ -1,6 +1,6 @@
 """Volumes over the outcome's window for every layout of a unit, and what each does to the wells already there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -41,7 +41,9 @@ def total_band(alone: StandAlone, stand_alone: Floats, losses: Losses) -> Band:
 
 
 def some_losses(losses: Losses, wells: Flags | Ints) -> Losses:
-    return Losses(losses.effect[wells], losses.loadings[wells], losses.forest_effect[wells])
+    return replace(
+        losses, effect=losses.effect[wells], loadings=losses.loadings[wells], forest_effect=losses.forest_effect[wells]
+    )
 
 
 @dataclass(frozen=True, eq=False)
