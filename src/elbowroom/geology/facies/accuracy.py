@@ -24,6 +24,11 @@ class Accuracy:
     unseen_wells: Confusion | None
     by_well: pd.DataFrame
 
+    @property
+    def measures(self) -> dict[str, Confusion]:
+        found = {"Resubstitution": self.resubstitution, "Leave one out": self.leave_one_out}
+        return found | ({"Leave one well out (the one to believe)": self.unseen_wells} if self.unseen_wells else {})
+
 
 def measure_accuracy(model: FaciesModel, progress: Progress = silent) -> Accuracy:
     """The first two measures use an even sample of depths. Past `MOST_FOLDS` wells, several are left out at once."""

@@ -13,8 +13,8 @@ from elbowroom.arrays import Flags, Floats, Ints
 from elbowroom.errors import Refusal
 from elbowroom.geology.facies.calibration import Reference, evenly
 from elbowroom.geology.facies.discriminant import Discriminant, Gaussian, Nearest, Trees
-from elbowroom.geology.facies.settings import MAX_CLASSES, FaciesSettings, Rule
-from elbowroom.geology.logs.log import Log
+from elbowroom.geology.facies.settings import FaciesSettings, Rule
+from elbowroom.geology.logs.log import MAX_CLASSES, Log
 from elbowroom.intake.tables import listed
 
 _MOST_SAMPLES = 30_000
@@ -120,7 +120,8 @@ class FaciesModel:
     def _features(self, log: Log) -> Floats:
         """By depth, version, curve and kind. The blend hears each well twice: shifted, and stretched as well."""
         values, blend = log.scaled(self.settings.curves), self.settings.rule == Rule.BLEND
-        own = next((place for place, teacher in enumerate(self.taught) if teacher is log), -1)
+        same = (teacher.name == log.name and teacher.curves.equals(log.curves) for teacher in self.taught)
+        own = next((place for place, found in enumerate(same) if found), -1)
         versions = [self._reference.scores(values)]
         if self.settings.normalise:
             versions = [self._reference.normalised(values, stretch, own) for stretch in (False, True)[: 1 + blend]]

@@ -21,7 +21,7 @@ from elbowroom.progress import Progress, silent
 DETECTED = "Detected facies"
 MOST_MAPPED = 10_000
 _FEWEST_SAMPLES, _MOST_PEAKS, _MOST_CLASSES = 30, 20, 10
-_CLEAR = 2.5  # a peak's rise above its valley, in standard errors of the log density
+_CLEAR = 2.8  # a peak's rise above its valley, in standard errors of the log density
 _LEAST_SHARE = 0.005
 
 
@@ -76,12 +76,17 @@ def map_modes(logs: Sequence[Log], settings: FaciesSettings, progress: Progress 
     """Over at most `MOST_MAPPED` random depths, which are plenty to show any class worth a name."""
     progress(0.0, "Normalising the logs")
     samples, well, row = _samples(logs, settings)
-    smoothing = min(settings.smoothing or int(np.clip(np.sqrt(len(samples)) / 2, 10, 50)), len(samples) - 1)
+    smoothing = min(settings.smoothing or _usual_smoothing(*samples.shape), len(samples) - 1)
     progress(0.3, "Estimating the density")
     log_density, near = estimate_density(samples, smoothing, settings.density)
     progress(0.8, "Mapping the peaks")
     path = kittler_path(log_density, near, np.random.default_rng(settings.seed))
     return ModeMap(log_density[path], well[path], row[path], _peaks(log_density[path], smoothing), smoothing)
+
+
+def _usual_smoothing(count: int, curves: int) -> int:
+    """It grows with the samples at the rate that gives a nearest-neighbour density its least error."""
+    return int(np.clip(count ** (4 / (4 + curves)) / 2, 10, 120))
 
 
 def _samples(logs: Sequence[Log], settings: FaciesSettings) -> tuple[Floats, Ints, Ints]:
@@ -110,7 +115,7 @@ def estimate_density(samples: Floats, smoothing: int, method: Density) -> tuple[
         rough = -samples.shape[1] * np.log(apart[:, -1].clip(min=reach / 10))
     else:
         rough = np.log(np.concatenate([_kernel_sums(part, samples, reach / 2) for part in _in_parts(samples)]))
-    return rough[near].mean(axis=1), near[:, 1:]
+    return (rough + rough[near].mean(axis=1)) / 2, near[:, 1:]
 
 
 def _in_parts(samples: Floats) -> list[Floats]:

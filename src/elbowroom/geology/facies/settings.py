@@ -6,8 +6,6 @@ from pydantic import Field
 
 from elbowroom.settings import Frozen
 
-MAX_CLASSES = 50
-
 
 class Rule(StrEnum):
     """How a depth is given its class."""

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from elbowroom.errors import Refusal
 from elbowroom.geology.logs.curves import ft_per
-from elbowroom.geology.logs.log import Log, code_text
+from elbowroom.geology.logs.log import CORE, ZONE, Log, LogSet, code_text
 from elbowroom.geology.logs.reading import (
     DEPTH_HEADERS,
     LATITUDES,
@@ -18,12 +18,13 @@ from elbowroom.geology.logs.reading import (
     find_header,
     located,
     name_and_unit,
+    read_logs,
 )
 from elbowroom.intake.formats import read_table
 from elbowroom.intake.sources import Source
 from elbowroom.intake.tables import Table, header_key, listed
+from elbowroom.progress import Progress, silent
 
-CORE, ZONE = "Core facies", "Zone"
 _TOPS = ("top", "top_depth", "top_md", "from", "depth_from", *DEPTH_HEADERS)
 _BASES = ("base", "bottom", "base_depth", "bottom_depth", "base_md", "to", "depth_to")
 _NAMES = {
@@ -33,14 +34,21 @@ _NAMES = {
 _PLUG_REACH_FT = 0.5
 
 
-def read_core(logs: Sequence[Log], source: Source) -> tuple[list[Log], list[str]]:
-    """The logs with the label `CORE`, and notes. A row with a depth and no base labels the nearest sample."""
-    return _read(logs, source, CORE)
+def read_log_set(
+    files: Iterable[Source], core: Source | None = None, tops: Source | None = None, progress: Progress = silent
+) -> LogSet:
+    """Logs, with the label `CORE` from a core description and `ZONE` from a table of tops.
 
-
-def read_tops(logs: Sequence[Log], source: Source) -> tuple[list[Log], list[str]]:
-    """The logs with the label `ZONE`, and notes. A zone with no base runs to the next top."""
-    return _read(logs, source, ZONE)
+    A row of core with a depth and no base labels the nearest sample. A zone with no base runs to the next top.
+    """
+    logs, notes = read_logs(files, progress), []
+    if not logs:
+        raise Refusal("These files hold no logs.")
+    for source, label in ((core, CORE), (tops, ZONE)):
+        if source is not None:
+            logs, more = _read(logs, source, label)
+            notes += more
+    return LogSet(tuple(logs), notes=tuple(notes))
 
 
 def labelled_between(log: Log, label: str, name: str, top_ft: float, base_ft: float) -> Log:

@@ -1,5 +1,7 @@
 """One well's logs."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +13,10 @@ import pandas as pd
 from elbowroom.arrays import Floats
 from elbowroom.digest import digest
 from elbowroom.geology.logs.curves import KINDS, ft_per, is_resistivity, standard_name
+
+CORE, ZONE = "Core facies", "Zone"
+MAX_CLASSES = 50
+_USUAL_CURVES = ("GR", "RHOB", "NPHI", "DTC", "RDEP")
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +101,44 @@ def code_text(codes: pd.Series) -> pd.Series:
     return codes.map({code: f"{code:.15g}" for code in codes.dropna().unique()}).astype("str")
 
 
-def logs_key(logs: Sequence[Log]) -> str:
-    return digest([log.digest for log in logs])
+@dataclass(frozen=True, eq=False)
+class LogSet:
+    """Logged wells, with any faults between them as lines of (longitude, latitude)."""
+
+    logs: tuple[Log, ...]
+    faults: tuple[Floats, ...] = ()
+    synthetic: bool = False
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def digest(self) -> str:
+        return digest([log.digest for log in self.logs], *self.faults)
+
+    @cached_property
+    def samples(self) -> int:
+        return sum(map(len, self.logs))
+
+    @cached_property
+    def curves(self) -> list[str]:
+        """Those that most wells have come first."""
+        return [name for name, _ in Counter(name for log in self.logs for name in log.curves).most_common()]
+
+    @cached_property
+    def usual_curves(self) -> list[str]:
+        """The standard curves that most wells have, or failing those the commonest."""
+        shared = [name for name in _USUAL_CURVES if 2 * sum(name in log.curves for log in self.logs) > len(self.logs)]
+        return shared or [name for name in self.curves if name not in self.labels][:3]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The columns that could name classes: text, or a few whole numbers. The likeliest comes first."""
+        kinds: dict[str, int] = {}
+        for log in self.logs:
+            codes = log.curves.drop(columns=list(KINDS), errors="ignore")
+            columns = [*log.labels.items(), *codes.loc[:, (codes.fillna(0) % 1 == 0).all()].items()]
+            kinds |= {name: max(column.nunique(), kinds.get(name, 0)) for name, column in columns if name != ZONE}
+        names = [name for name, count in kinds.items() if 1 < count <= MAX_CLASSES]
+        return sorted(names, key=lambda name: (name != CORE, not re.search("(?i)facies|lith", name), -kinds[name]))
 
 
 def titled(logs: Sequence[Log], curve: str) -> str:

@@ -8,8 +8,7 @@ import pandas as pd
 
 from elbowroom.arrays import Flags
 from elbowroom.geology.logs.curves import KINDS
-from elbowroom.geology.logs.intervals import ZONE
-from elbowroom.geology.logs.log import Log
+from elbowroom.geology.logs.log import ZONE, Log
 from elbowroom.wells import Column, Role
 
 WHOLE_LOG = "Whole log"

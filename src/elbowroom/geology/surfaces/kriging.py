@@ -9,12 +9,13 @@ from elbowroom.arrays import Floats
 from elbowroom.geology.surfaces.points import ControlPoints, distances, neighbourhoods, solve_weights
 from elbowroom.geology.surfaces.variogram import Variogram, fit_variogram
 
-_SOLVED_WHOLE, _LOCAL_NEIGHBOURS = 400, 32
+_SOLVED_WHOLE, _SOLVED_WHOLE_WITH_FAULTS, _LOCAL_NEIGHBOURS = 400, 120, 32
 
 
 def default_neighbours(points: ControlPoints) -> int:
-    """Every point while one system of equations serves the whole map; otherwise the nearest few."""
-    return _SOLVED_WHOLE if len(points) <= _SOLVED_WHOLE and not len(points.faults) else _LOCAL_NEIGHBOURS
+    """Every point while a few systems of equations serve the whole map; otherwise the nearest few."""
+    most = _SOLVED_WHOLE_WITH_FAULTS if len(points.faults) else _SOLVED_WHOLE
+    return most if len(points) <= most else _LOCAL_NEIGHBOURS
 
 
 @dataclass(frozen=True)

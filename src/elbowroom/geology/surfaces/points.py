@@ -102,11 +102,11 @@ class Neighbourhoods:
 
 def neighbourhoods(points: ControlPoints, at: Floats, count: int, anisotropy: Anisotropy) -> Iterator[Neighbourhoods]:
     """The nearest `count` points that no fault hides from each target. A target that sees none is in no batch."""
-    if count >= len(points) and not len(points.faults):
-        yield from _shared_by_all(len(points), len(at))
-        return
     # A target exactly on a fault takes one side, and not a mixture.
     at = at + np.array([0.3, 0.1]) * _SAME_PLACE * points.width * points.faults.within(1e-9 * points.width, at)[:, None]
+    if count >= len(points):
+        yield from _all_in_sight(points, at)
+        return
     block = points.faults.blocks(np.vstack([points.xy, at]))
     for number in np.intersect1d(block[: len(points)], block[len(points) :]):
         rows, targets = np.flatnonzero(block[: len(points)] == number), np.flatnonzero(block[len(points) :] == number)
@@ -114,9 +114,15 @@ def neighbourhoods(points: ControlPoints, at: Floats, count: int, anisotropy: An
             yield Neighbourhoods(targets[found.targets], rows[found.neighbours], found.in_sight)
 
 
-def _shared_by_all(points: int, targets: int) -> Iterator[Neighbourhoods]:
-    for batch in _batches(np.arange(targets), points // 4):
-        yield Neighbourhoods(batch[None], np.arange(points)[None], np.ones((1, points), bool))
+def _all_in_sight(points: ControlPoints, at: Floats) -> Iterator[Neighbourhoods]:
+    """Targets that see the same points form one group, and so share one system of equations."""
+    for batch in _batches(np.arange(len(at)), len(points) // 4):
+        seen = ~points.faults.hide(at[batch], np.broadcast_to(points.xy, (len(batch), len(points), 2)))
+        view = np.unique(np.packbits(seen, axis=1).view(f"V{-(-len(points) // 8)}")[:, 0], return_inverse=True)[1]
+        for number in range(view.max() + 1):
+            targets = np.flatnonzero(view == number)
+            if len(rows := np.flatnonzero(seen[targets[0]])):
+                yield Neighbourhoods(batch[targets][None], rows[None], np.ones((1, len(rows)), bool))
 
 
 def _search(points: ControlPoints, at: Floats, count: int, anisotropy: Anisotropy) -> Iterator[Neighbourhoods]:

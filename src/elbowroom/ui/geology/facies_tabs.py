@@ -1,0 +1,159 @@
+"""The Facies page's details, a tab each."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from elbowroom.charts.errors import confusion_chart
+from elbowroom.charts.facies import class_colours, crossplot, filling_chart, mode_chart
+from elbowroom.geology.facies.calibration import evenly
+from elbowroom.geology.facies.teaching import Pick
+from elbowroom.geology.logs.filling import GOOD_NRMSE, Filling, fill_curve
+from elbowroom.geology.logs.log import Log, titled
+from elbowroom.study.cache import stage
+from elbowroom.study.core import Study
+from elbowroom.study.facies import FaciesStudy
+from elbowroom.study.geology import OWN_BENCH, bench_zones, map_zone_averages
+from elbowroom.study.surfaces import shown_unit
+from elbowroom.ui.elements import inert, show_chart, table_downloads
+from elbowroom.ui.geology.log_inputs import DENSITIES
+from elbowroom.ui.geology.state import KEPT, faults_among, join_button, valid_key, worked
+from elbowroom.units import Length
+
+_CROSSPLOTTED_WELLS = 8
+_MEANINGS = (
+    "Tested on the very samples that taught it, which flatters it.",
+    "Each sample is left out in turn, but its neighbours in depth still teach, so this flatters too.",
+    "Each well is left out in turn, as a new well would be.",
+)
+
+
+def accuracy_tab(facies: FaciesStudy) -> None:
+    accuracy = facies.accuracy()
+    if facies.lesson.needs_modes:
+        st.caption("Detected classes come from the same logs, so their scores show consistency, not truth.")
+    for column, (name, confusion), meaning in zip(st.columns(3), accuracy.measures.items(), _MEANINGS, strict=False):
+        with column:
+            st.metric(name, f"{confusion.accuracy:.1%}")
+            show_chart(confusion_chart(confusion, [str(label) for label in confusion.labels]), name)
+            st.caption(meaning)
+    if len(accuracy.by_well):
+        shown = {"well": "Well left out", "samples": "Depths"}
+        percent = st.column_config.NumberColumn("Accuracy", format="percent")
+        st.dataframe(accuracy.by_well, hide_index=True, column_config={**shown, "accuracy": percent})
+
+
+def crossplot_tab(facies: FaciesStudy, log: Log) -> None:
+    curves, taught = list(facies.settings.curves), list(facies.model().taught)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        x = st.selectbox("Across", curves, key=valid_key("cross_x", curves), **KEPT)
+        y = st.selectbox("Up", curves, min(1, len(curves) - 1), key=valid_key("cross_y", curves), **KEPT)
+        together = st.toggle(f"Up to {_CROSSPLOTTED_WELLS} training wells", key="cross_all", **KEPT)
+    logs = [taught[place] for place in evenly(len(taught), _CROSSPLOTTED_WELLS)] if together else [log]
+    show_chart(crossplot([facies.calls(well) for well in logs], x, y), "crossplot")
+
+
+def modes_tab(facies: FaciesStudy) -> None:
+    modes, lesson = facies.modes(), facies.lesson
+    with st.container(horizontal=True):
+        usual = list(DENSITIES.values()).index(facies.settings.density)
+        st.selectbox("Density by", list(DENSITIES), usual, key="mode_density", on_change=_take_mode_settings)
+        st.slider(
+            "Smoothing (neighbours)", 3, 300, modes.smoothing, key="mode_smoothing", on_change=_take_mode_settings
+        )
+    classes = dict(lesson.peaks or ()) if lesson.peaks is not None or lesson.label else modes.suggested()
+    picture, choices = st.columns([2, 1])
+    with picture:
+        show_chart(mode_chart(modes, classes, class_colours(facies.model().classes)), "modes")
+        st.caption("Each hill is a family of alike samples. More smoothing merges the small ones.")
+    with choices, st.form("peak classes", border=False):
+        rows = [(p.number, p.end - p.start, p.clear, classes.get(p.number, "")) for p in modes.peaks]
+        table = pd.DataFrame(rows, columns=["Peak", "Samples", "Clear", "Class"])
+        edited = st.data_editor(table, hide_index=True, disabled=list(table)[:3], key=f"peaks {facies.key}", height=280)
+        st.caption("Name a peak to make it a class, beside any from core. Peaks with one name merge.")
+        if st.form_submit_button("Use these classes"):
+            named = zip(edited.Peak, edited.Class.fillna("").str.strip(), strict=True)
+            peaks = tuple((int(number), name) for number, name in named if name)
+            st.session_state.peaks = {(facies.modes_key, lesson.label): peaks or None}
+            st.rerun()
+
+
+def _take_mode_settings() -> None:
+    st.session_state.mode_settings = DENSITIES[st.session_state.mode_density], st.session_state.mode_smoothing
+
+
+def pick_tab(facies: FaciesStudy, log: Log, length: Length) -> None:
+    st.markdown(inert(f"Name an interval of {log.name}. It teaches the model a new class, or adds to an old one."))
+    low, high = (float(length.from_ft(end)) for end in (log.depth_ft.min(), log.depth_ft.max()))
+    with st.form("pick", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Class", max_chars=60).strip()
+        top = st.number_input(f"Top ({length.symbol})", low, high, None)
+        base = st.number_input(f"Base ({length.symbol})", low, high, None)
+        added = st.form_submit_button("Add the class")
+    if added and name and top is not None and base is not None and top < base:
+        pick = Pick(log.name, name, length.to_ft(top), length.to_ft(base))
+        pick.check(log, facies.settings.curves)
+        st.session_state.picks = (*facies.lesson.picks, pick)
+        st.rerun()
+    elif added:
+        st.error("Give the class a name, and a top that is above its base.")
+    for pick in facies.lesson.picks:
+        st.text(f"{pick.name}: {pick.well}, {length.text(pick.top_ft)} to {length.text(pick.base_ft)}")
+    if facies.lesson.picks:
+        st.button("Remove these picks", on_click=st.session_state.pop, args=("picks",))
+
+
+def filling_tab(facies: FaciesStudy) -> None:
+    logged, curves = facies.logged, list(facies.settings.curves)
+    rarest = min(curves, key=lambda name: sum(log.curves[name].count() for log in logged.logs if name in log.curves))
+    curve = st.selectbox(
+        "Curve to fill from the others", curves, curves.index(rarest), key=valid_key("fill", curves), **KEPT
+    )
+    filling = stage(lambda: fill_curve(logged.logs, curve, curves), "filling", logged.digest, curve, curves)
+    verdict = "good" if filling.nrmse < GOOD_NRMSE else "not good enough to trust"
+    st.markdown(
+        f"In wells that it has not seen, the model typically misses by **{filling.nrmse:.3f}** of the curve's range "
+        f"(NRMSE). Under {GOOD_NRMSE} is good, so this is **{verdict}**."
+    )
+    picture, scores = st.columns([3, 2])
+    with picture:
+        logarithmic = any(log.is_logarithmic(curve) for log in logged.logs)
+        show_chart(filling_chart(filling.held_out, titled(logged.logs, curve), logarithmic), "filling")
+    with scores:
+        table = filling.scores()[["well", "nrmse", "samples"]].round(3)
+        st.dataframe(table.set_axis(["Well left out", "NRMSE", "Depths"], axis=1), hide_index=True, height=280)
+        st.button(
+            f"Fill {filling.count:,} values", disabled=not filling.count, on_click=_take_filled, args=(facies, filling)
+        )
+        st.caption("Filled values are drawn dotted, and marked in every download.")
+
+
+def _take_filled(facies: FaciesStudy, filling: Filling) -> None:
+    st.session_state.logged = replace(facies.logged, logs=filling.logs)
+
+
+def join_tab(facies: FaciesStudy, study: Study) -> None:
+    averages = worked("Averaging the zones", facies.key, facies.averages, quick=facies.logged.samples < 60_000)
+    if averages is None:
+        return
+    zones = [OWN_BENCH] * bool(bench_zones(averages, study.wells)) + averages.zones
+    names = {column.label: name for name, column in averages.columns.items()}
+    usual = [label for label, name in names.items() if name.startswith("share ")][:6]
+    zone = st.selectbox("Zone", zones, key=valid_key("join_zone", zones), **KEPT)
+    labels = st.multiselect(
+        "Map these, and average them along every lateral", list(names), usual, key=f"join {facies.key}"
+    )
+    chosen, faults = [names[label] for label in labels], faults_among(facies.logged)
+    join_button(
+        lambda progress: map_zone_averages(study.wells, averages, zone, chosen, faults, progress),
+        facies.logged.synthetic,
+        ready=bool(chosen),
+    )
+    table = averages.table[["well", "zone"]].set_axis(["Well", "Zone"], axis=1)
+    for name, column in averages.columns.items():
+        unit, scale = shown_unit(column.unit, study.length)
+        table[replace(column, unit=unit).title] = (averages.table[name] * scale).round(3)
+    table["Share with filled values"] = averages.table.filled_share.round(3)
+    st.dataframe(table, hide_index=True, height=280)
+    table_downloads(table, "zone averages")
