@@ -24,7 +24,7 @@ from elbowroom.validation.schemes import BLIND, GRID, Scheme
 from elbowroom.validation.trials import standing
 
 FIELDS = {
-    "vaca-muerta": (["wells.csv", "laterals.geojson"], {"ventana": ("Petróleo",)}),
+    "vaca-muerta": (["wells.csv", "laterals.geojson"], {"ventana": ("petróleo",)}),
     "dj-niobrara": (["wells.csv", "completions.csv", "monthly_production.csv.gz"], {}),
 }
 PLANTED = (0.05, 0.10, 0.20)

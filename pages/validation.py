@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from elbowroom.charts.effect_checks import effects_against_truth
+from elbowroom.charts.effect_checks import causal_against_truth
 from elbowroom.charts.validation import validation_chart
 from elbowroom.study.core import Study
 from elbowroom.study.effect_checks import answers, exam
@@ -27,8 +27,7 @@ def forecasts_tab(study: Study) -> None:
         with volumes:
             show_chart(validation_chart(study), "forecasts")
         with effects:
-            causal = {Method.CAUSAL: answers(study, Method.CAUSAL)}
-            show_chart(effects_against_truth(exam(study), causal, list(causal), 340), "effects")
+            show_chart(causal_against_truth(exam(study), answers(study, Method.CAUSAL)), "effects")
     made = best_known(study)
     errors = {"Wells": made.well_errors, "Pad totals": made.pad_errors}
     show_metrics(errors_table(errors, study.outcome.unit).rename_axis("Scored on"))

@@ -33,7 +33,7 @@ def test_the_page_opens_on_what_is_known_and_says_what_was_held_out(study):
     assert "synthetic basin" in words(app)
     assert "slightly kind" in validation_method(fresh)
     assert "True loss, synthetic" in words(app)
-    assert app.dataframe[0].value["Scored on"].tolist() == validation_table(fresh)["Scored on"].tolist()
+    assert app.dataframe[0].value.index.tolist() == validation_table(fresh)["Scored on"].tolist()
 
 
 def test_the_grid_shows_finished_models_beside_waiting_ones(study):
@@ -50,7 +50,7 @@ def test_picked_pads_are_forecast_in_the_background(study):
         if app.run().dataframe and len(app.dataframe[0].value) == len(Model):
             break
         time.sleep(0.5)
-    assert set(app.dataframe[0].value.Model) == {model.label for model in Model}
+    assert set(app.dataframe[0].value.index) == {model.label for model in Model}
 
 
 @pytest.mark.parametrize("column", ["", "operator", "first_production_date", "parent_ft"])

@@ -1,6 +1,6 @@
 """Estimated against true losses, and the two checks that need no truth."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import plotly.graph_objects as go
 
@@ -15,25 +15,32 @@ from elbowroom.validation.known_loss import Recovery
 from elbowroom.validation.known_truth import DISTANCES_FT, Answers, Curve, Exam, Method
 
 _COLOURS = {Method.NAIVE: NAIVE, Method.STRATIFIED: STRATIFIED, Method.PLAIN_FOREST: PARENT, Method.CAUSAL: CAUSAL}
+_TITLES = ("True loss, synthetic (%)", "Estimated loss (%)")
 
 
-def effects_against_truth(
-    exam: Exam, answers: Mapping[Method, Answers], methods: Sequence[Method] = tuple(Method), panel_px: int = 230
-) -> go.Figure:
+def effects_against_truth(exam: Exam, answers: Mapping[Method, Answers]) -> go.Figure:
     """Each well's estimated loss against its true loss, in a panel for each method."""
-    panels = []
-    for method in methods:
-        if method not in answers:
-            panels.append(Panel(method, "Not fitted yet"))
-            continue
-        marks, loss = exam.marks(answers[method]), answers[method].wells.loss.to_numpy()
-        note = f"RMSE {100 * marks['rmse']:.1f} points\nCoverage {marks['coverage']:.0%}"
-        panels.append(Panel(method, note, exam.true_loss, loss, _COLOURS[method]))
-    return parity_panels(panels, len(panels), ("True loss, synthetic (%)", "Estimated loss (%)"), ".0%", panel_px)
+    panels = [
+        _panel(method, exam, answers[method], _COLOURS[method])
+        if method in answers
+        else Panel(method, "Not fitted yet")
+        for method in Method
+    ]
+    return parity_panels(panels, len(panels), _TITLES, ".0%", 230)
+
+
+def causal_against_truth(exam: Exam, causal: Answers) -> go.Figure:
+    return parity_panels([_panel("Each well's loss", exam, causal, CAUSAL)], 1, _TITLES, ".0%", 340)
+
+
+def _panel(title: str, exam: Exam, answers: Answers, colour: str) -> Panel:
+    marks = exam.marks(answers)
+    note = f"RMSE {100 * marks['rmse']:.1f} points\n{marks['coverage']:.0%} of intervals cover the truth"
+    return Panel(title, note, exam.true_loss, answers.wells.loss.to_numpy(), colour)
 
 
 def curves_against_truth(exam: Exam, answers: Mapping[Method, Answers], curve: Curve, length: Length) -> go.Figure:
-    figure = new_figure(f"{curve}: distance ({length.symbol})", "Average well's loss (%)", 340, hovermode="x unified")
+    figure = new_figure(f"{curve} ({length.symbol})", "Average well's loss (%)", 340, hovermode="x unified")
     x = length.from_ft(DISTANCES_FT).round()
     for method, answer in answers.items():
         figure.add_scatter(x=x, y=answer.curves[curve], name=method, mode="lines", line={"color": _COLOURS[method]})

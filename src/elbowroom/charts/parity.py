@@ -12,7 +12,7 @@ from elbowroom.arrays import Floats, Ints
 from elbowroom.charts.errors import GUIDE
 from elbowroom.charts.theme import CAUSAL, new_figure, plain
 
-_GAP_PX, _COLUMN_GAP = 62, 0.05
+_GAP_PX, _COLUMN_GAP = 66, 0.05
 _POINTS_IN_ALL, _POINTS_IN_ONE = 24_000, 5000
 
 
@@ -25,6 +25,7 @@ class Panel:
     true: Floats = field(default_factory=lambda: np.empty(0))
     estimated: Floats = field(default_factory=lambda: np.empty(0))
     colour: str = CAUSAL
+    names: np.ndarray | None = None  # shown on hovering
 
 
 def thinned(count: int, most: int) -> Ints:
@@ -54,7 +55,7 @@ def parity_panels(
         lowest = number + columns >= len(panels)
         layout[f"xaxis{suffix}"] = _axis(titles[0] if lowest else "", limits, tick_format, across, y)
         layout[f"yaxis{suffix}"] = _axis("" if column else titles[1], limits, tick_format, up, x)
-        layout["annotations"] += _labels(panel, headings[number] if number < len(headings) else "", x, y)
+        layout["annotations"] += _labels(panel, headings[number] if number < len(headings) else "", limits, x, y)
         if len(panel.true):
             ends = {"x0": limits[0], "y0": limits[0], "x1": limits[1], "y1": limits[1]}
             layout["shapes"].append({"type": "line", "xref": x, "yref": y, "line": GUIDE, **ends})
@@ -69,24 +70,27 @@ def _span(position: int, count: int, gap: float) -> list[float]:
 
 def _axis(title: str, limits: list[float], tick_format: str, domain: list[float], anchor: str) -> dict[str, Any]:
     look = {"nticks": 6, "zeroline": False, "automargin": True, "showgrid": True}
-    named = {"text": plain(title), "font": {"size": 12}, "standoff": 8}
+    named = {"text": plain(title), "font": {"size": 12}, "standoff": 14}
     return look | {"title": named, "range": limits, "tickformat": tick_format, "domain": domain, "anchor": anchor}
 
 
 def _limits(panels: Sequence[Panel]) -> list[float]:
-    """Every true value shows. A wild estimate may fall outside, so that it does not shrink the rest to a dot."""
-    true, estimated = (np.concatenate([[0.0], *(getattr(p, side) for p in panels)]) for side in ("true", "estimated"))
-    low, high = np.quantile(estimated, [0.001, 0.999])
-    low, high = min(low, true.min()), max(high, true.max())
+    """A few wild values may fall outside, so that they do not shrink the rest to a dot. Panels count them."""
+    values = np.concatenate([[0.0], *(side for panel in panels for side in (panel.true, panel.estimated))])
+    low, high = np.quantile(values, [0.005, 0.995])
+    low, high = max(values.min(), low - (high - low) / 3), min(values.max(), high + (high - low) / 3)
     margin = 0.03 * (high - low) or 1.0
-    return [float(low - margin), float(high + margin)]
+    return [float(min(low, 0) - margin), float(high + margin)]
 
 
-def _labels(panel: Panel, heading: str, x: str, y: str) -> list[dict[str, Any]]:
+def _labels(panel: Panel, heading: str, limits: list[float], x: str, y: str) -> list[dict[str, Any]]:
     inside = {"xref": f"{x} domain", "yref": f"{y} domain", "showarrow": False, "align": "left"}
     above = inside | {"x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
     corner = {"x": 0.02, "y": 0.99, "xanchor": "left", "yanchor": "top"} if len(panel.true) else {"x": 0.5, "y": 0.5}
     lines = [plain(part) for line in panel.note.splitlines() for part in textwrap.wrap(line, 34)]
+    both = np.array([panel.true, panel.estimated])
+    if outside := ((both < limits[0]) | (both > limits[1])).any(axis=0).sum():
+        lines.append(f"{outside:,} off the chart")
     labels = [
         above | {"text": f"<b>{plain(panel.title)}</b>"},
         inside | corner | {"text": "<br>".join(lines), "font": {"size": 11}},
@@ -98,9 +102,10 @@ def _points(panel: Panel, most: int, number_format: str) -> dict[str, Any]:
     shown, number_format = thinned(len(panel.true), most), number_format.replace("~s", ",.4~r")
     return {
         "type": "scattergl",
+        "text": "" if panel.names is None else np.array([f"{plain(name)}<br>" for name in panel.names[shown]]),
         "x": panel.true[shown].astype(np.float32),
         "y": panel.estimated[shown].astype(np.float32),
         "mode": "markers",
         "marker": {"color": panel.colour, "size": 4 if len(shown) > 300 else 6, "opacity": 0.5},
-        "hovertemplate": f"%{{y:{number_format}}} against %{{x:{number_format}}}<extra></extra>",
+        "hovertemplate": f"%{{text}}%{{y:{number_format}}} against %{{x:{number_format}}}<extra></extra>",
     }

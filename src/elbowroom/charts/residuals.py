@@ -10,7 +10,7 @@ from elbowroom.causal.strata import quantile_bins
 from elbowroom.charts.errors import GUIDE
 from elbowroom.charts.maps import well_map
 from elbowroom.charts.parity import thinned
-from elbowroom.charts.theme import CAUSAL, DIVERGING_SCALE, MUTED, STRATIFIED, faded, new_figure, plain
+from elbowroom.charts.theme import CAUSAL, DIVERGING_SCALE, MUTED, STRATIFIED, new_figure, plain
 from elbowroom.study.core import Study
 from elbowroom.study.residuals import as_labels
 from elbowroom.validation.trials import Predictions
@@ -51,8 +51,9 @@ def error_map(study: Study, made: Predictions, error: Floats, title: str) -> go.
 def calibration_chart(calibration: pd.DataFrame) -> go.Figure:
     """The share of wells promised and found for each claim."""
     figure, found = new_figure("", "Share of held-out wells (%)", 340), calibration.found
-    figure.add_bar(x=calibration.index, y=calibration.promised, name="Promised", marker_color=faded(MUTED, 0.45))
-    arms = {"array": calibration.high - found, "arrayminus": found - calibration.low, "color": MUTED}
+    figure.add_bar(x=calibration.index, y=calibration.promised, name="Promised", marker_color=MUTED)
+    arms = {"array": calibration.high - found, "arrayminus": found - calibration.low, "color": STRATIFIED}
     figure.add_bar(x=calibration.index, y=found, name="Found, with 95% interval", marker_color=CAUSAL, error_y=arms)
     figure.update_traces(texttemplate="%{y:.0%}", textposition="inside", insidetextanchor="start", hoverinfo="skip")
+    figure.update_traces(textfont={"color": "white"})
     return figure.update_yaxes(tickformat=".0%", range=[0, 1])

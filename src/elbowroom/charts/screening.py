@@ -35,7 +35,7 @@ def question(study: Study, rule: Rule) -> str:
 def tree_chart(study: Study, root: Node) -> go.Figure:
     placed = list(_placed(root, 0, 0))
     depth = max(level for _, _, level in placed)
-    figure = new_figure(height=150 + 115 * depth, showlegend=False, margin={"t": 10})
+    figure = new_figure(height=150 + 115 * depth, showlegend=False, margin={"t": 10}, font={"size": 14})
     for node, x, level in placed:
         for branch, word in zip(node.branches, ("no", "yes"), strict=False):
             to = next(place for other, place, _ in placed if other is branch)
@@ -57,8 +57,8 @@ def _placed(node: Node, left: int, level: int) -> Iterator[tuple[Node, float, in
 
 def _box(study: Study, node: Node) -> dict[str, str]:
     if node.rule is not None:
-        lines = textwrap.wrap(question(study, node.rule), 30, max_lines=3, placeholder="…")
+        lines = textwrap.wrap(question(study, node.rule), 26, max_lines=3, placeholder="…")
         return {"text": "<br>".join(map(plain, lines)), "bordercolor": MUTED, "bgcolor": faded(MUTED, 0.1)}
-    colour, call = (CAUSAL, "Go") if node.go else (NAIVE, "No-go")
+    colour, call = (CAUSAL, "Go") if node.go else (NAIVE, "No-go") if node.top < node.bottom else (MUTED, "Toss-up")
     text = f"<b>{call}</b><br>{node.top:,} top, {node.bottom:,} bottom"
     return {"text": text, "bordercolor": colour, "bgcolor": faded(colour)}

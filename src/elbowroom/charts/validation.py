@@ -1,6 +1,7 @@
 """Predicted against actual volumes, the models' ranking, and the splits on the map."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import plotly.graph_objects as go
 
 from elbowroom.charts.maps import add_laterals, map_scale, new_map
 from elbowroom.charts.parity import Panel, parity_panels
-from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, PARENT, SIBLING, STRATIFIED, TRUTH, faded, new_figure
+from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, PARENT, SIBLING, STRATIFIED, TRUTH, new_figure
 from elbowroom.metrics import Errors
 from elbowroom.splits import Split
 from elbowroom.study.core import Study
@@ -25,8 +26,9 @@ _BLOCK_COLOURS = (CAUSAL, STRATIFIED, TRUTH, PARENT, SIBLING)
 def validation_chart(study: Study) -> go.Figure:
     """Predicted against actual volumes on held-out pads, for wells and for pad totals."""
     made, outcome = best_known(study), study.outcome
+    wells = _panel(f"{len(made.wells):,} wells", made.wells, made.well_errors, outcome, CAUSAL)
     panels = [
-        _panel(f"{len(made.wells):,} wells", made.wells, made.well_errors, outcome, CAUSAL),
+        replace(wells, names=study.sample.table.well_id.to_numpy()),
         _panel(f"{len(made.pads):,} pad totals", made.pads, made.pad_errors, outcome, CAUSAL),
     ]
     return parity_panels(panels, 2, _titles(outcome), _ticks(made.wells.actual), 340, common_axes=False)
@@ -55,15 +57,16 @@ def ranking_chart(trials: Sequence[Trial], scheme: Scheme, outcome: Column) -> g
     made = {trial.model: trial.predictions for trial in trials if trial.scheme == scheme and trial.predictions}
     ranked = sorted(made, key=lambda model: made[model].well_errors.rmse)
     unit = f" ({outcome.unit})" if outcome.unit else ""
-    figure = new_figure(f"RMSE of a held-out well{unit}, ± one standard error; shorter is better", height=320)
+    figure = new_figure(f"RMSE{unit}, ± one standard error", height=320)
     figure.add_bar(
         x=[made[model].well_errors.rmse for model in ranked],
         y=[model.label for model in ranked],
-        error_x={"array": [made[model].rmse_standard_error for model in ranked], "color": MUTED, "thickness": 1.5},
+        error_x={"array": [made[model].rmse_standard_error for model in ranked], "color": STRATIFIED, "thickness": 1.5},
         text=[amount(made[model].well_errors.rmse) for model in ranked],
         textposition="inside",
         insidetextanchor="start",
-        marker_color=[CAUSAL if model == Model.CAUSAL else faded(MUTED, 0.4) for model in ranked],
+        marker_color=[CAUSAL if model == Model.CAUSAL else MUTED for model in ranked],
+        textfont={"color": "white"},
         orientation="h",
         hovertemplate="%{y}: %{text}<extra></extra>",
     )
@@ -71,7 +74,7 @@ def ranking_chart(trials: Sequence[Trial], scheme: Scheme, outcome: Column) -> g
 
 
 def split_map(study: Study, splits: Sequence[Split], pickable: bool = False) -> go.Figure:
-    """The tested wells in colour. On a `pickable` map, each point's `customdata` is its cluster."""
+    """The tested wells in colour. Each drilling unit has a dot, whose `customdata` is its cluster."""
     figure, sample = new_map(study.length, 460), study.sample
     if len(splits) > 1:
         parts = [
@@ -84,26 +87,22 @@ def split_map(study: Study, splits: Sequence[Split], pickable: bool = False) -> 
     points = (sample.points_ft * map_scale(study.length)[1]).astype(np.float32)
     for name, part, colour in parts:
         if part.any():
-            label, undrawn = f"{name} ({part.sum():,})", part & ~study.wells.laterals.drawn[sample.rows]
-            add_laterals(figure, study.wells, sample.rows[part], study.length, colour, 1.6, label)
-            dots = {"mode": "markers", "marker": {"color": colour, "size": 5}, "showlegend": False, "hoverinfo": "skip"}
-            figure.add_scattergl(x=points[undrawn, 0], y=points[undrawn, 1], **dots)
-    if pickable:
-        _add_handles(figure, pd.DataFrame(points).groupby(sample.cluster).mean().dropna())
-    return figure
+            add_laterals(figure, study.wells, sample.rows[part], study.length, colour, 1.4, f"{name} ({part.sum():,})")
+            _add_units(figure, pd.DataFrame(points[part]).groupby(sample.cluster[part]).mean().dropna(), colour)
+    return figure.update_layout(dragmode="select" if pickable else "pan", modebar_orientation="v", margin_r=30)
 
 
-def _add_handles(figure: go.Figure, centres: pd.DataFrame) -> None:
+def _add_units(figure: go.Figure, centres: pd.DataFrame, colour: str) -> None:
     figure.add_scattergl(
         x=centres[0].to_numpy(),
         y=centres[1].to_numpy(),
         customdata=centres.index.tolist(),
         mode="markers",
-        marker={"color": faded(CAUSAL, 0.55), "size": 7},
-        hovertemplate="Pick this drilling unit<extra></extra>",
+        marker={"color": colour, "size": 6},
+        unselected={"marker": {"opacity": 1}},
+        hovertemplate="Drilling unit<extra></extra>",
         showlegend=False,
     )
-    figure.update_layout(dragmode="select")
 
 
 def _panel(title: str, rows: pd.DataFrame, errors: Errors, outcome: Column, colour: str) -> Panel:

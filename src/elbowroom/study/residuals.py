@@ -20,6 +20,7 @@ from elbowroom.wells import Column
 # The spacing measures that are known before a well is drilled.
 _AT_DRILL = ("nearest_ft", "wells_per_section", "parent_count", "parent_ft", "parent_age_days")
 _MOST_LABELS = 12
+CAPPED_SHARE = 0.01
 
 
 def described_columns(study: Study) -> dict[str, Column]:
@@ -61,7 +62,9 @@ def scatter_test(made: Predictions, error: Floats, against: pd.Series) -> Eviden
     known = np.isfinite(columns).all(axis=1)
     if not known.any():
         raise Refusal("None of the tested wells has a value in this column.")
-    return heteroscedasticity(error[known], columns[known], made.wells.cluster.to_numpy()[known])
+    # The test squares the errors, so a single freak well would otherwise hide a plain funnel.
+    held = error.clip(*np.quantile(error, [CAPPED_SHARE, 1 - CAPPED_SHARE]))
+    return heteroscedasticity(held[known], columns[known], made.wells.cluster.to_numpy()[known])
 
 
 def map_test(study: Study, made: Predictions, error: Floats) -> Evidence:

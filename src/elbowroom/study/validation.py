@@ -62,10 +62,10 @@ def finished_trials(study: Study, schemes: Sequence[Scheme], picked: Picked = ()
     return [trial for trial in found if trial is not None]
 
 
-def causal_forecasts(study: Study, scheme: Scheme = Scheme.CROSS_VALIDATION) -> Predictions | None:
-    """The causal forecast's predictions under this scheme, if they are ready."""
-    trial = finished(*_key(study, Model.CAUSAL, scheme, ()))
-    return trial and trial.predictions
+def causal_forecasts(study: Study) -> Predictions | None:
+    """The causal forecast's cross-validated predictions, if they are ready."""
+    trial: Trial | None = finished(*_key(study, Model.CAUSAL, Scheme.CROSS_VALIDATION, ()))
+    return trial.predictions if trial else None
 
 
 def best_known(study: Study) -> Predictions:

@@ -1,14 +1,15 @@
 """Validation results as sentences and readable tables. They hold users' text, so escape them before showing them."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from elbowroom.metrics import Errors
+from elbowroom.phrases import percent
 from elbowroom.study.core import Study
 from elbowroom.study.validation import best_known, causal_forecasts
-from elbowroom.study.wording import percent
 from elbowroom.validation.calibration import BETWEEN, LossGroups
 from elbowroom.validation.known_loss import Recovery
 from elbowroom.validation.known_truth import Answers, Exam, Method
@@ -22,7 +23,7 @@ GLOSSARY = {
     "Bias": "Predicted minus actual, on average. Forecasts are middle cases, so their average runs a little low.",
     "R²": "The share of the differences between volumes that the forecast explains: 1 is perfect, 0 is no use.",
     "NRMSE": "RMSE over the range from the smallest actual volume to the largest.",
-    "NRMSE without outliers": "The same without volumes beyond a box plot's whiskers, which widen the range.",
+    "NRMSE, no outliers": "The same without volumes beyond a box plot's whiskers, which widen the range.",
     "Outliers": "How many volumes lie beyond a box plot's whiskers.",
     "MSE": "Mean squared error: RMSE squared.",
     "Error variance": "The scatter of the errors about their own average: MSE less bias squared.",
@@ -31,8 +32,8 @@ _NEAR_ENOUGH = 0.35
 
 
 def amount(value: float, unit: str = "") -> str:
-    """To three significant figures."""
-    return f"{float(f'{value:.3g}'):,.12g} {unit}".strip().replace("-", "−")
+    """To three significant figures. What is only the rounding of arithmetic reads as zero."""
+    return f"{float(f'{round(value, 8) + 0:.3g}'):,.12g} {unit}".strip().replace("-", "−")
 
 
 def validation_sentence(study: Study) -> str:
@@ -62,7 +63,7 @@ def validation_table(study: Study) -> pd.DataFrame:
     return table.apply(lambda column: column.map(amount)).rename_axis("Scored on").reset_index()
 
 
-def errors_table(errors: Mapping[object, Errors], unit: str) -> pd.DataFrame:
+def errors_table(errors: Mapping[Any, Errors], unit: str) -> pd.DataFrame:
     """A row of numbers for each key, under headings that start with a term of the `GLOSSARY`."""
     plain, squared = (f" ({unit})", f" ({unit})²") if unit else ("", "")
     rows = [
@@ -73,7 +74,7 @@ def errors_table(errors: Mapping[object, Errors], unit: str) -> pd.DataFrame:
             f"Bias{plain}": each.bias,
             "R²": each.r2,
             "NRMSE": each.nrmse,
-            "NRMSE without outliers": each.nrmse_without_outliers,
+            "NRMSE, no outliers": each.nrmse_without_outliers,
             "Outliers": each.outliers,
             f"MSE{squared}": each.mse,
             f"Error variance{squared}": each.error_variance,
@@ -92,11 +93,12 @@ def standing_sentence(study: Study, trials: Sequence[Trial], scheme: Scheme) -> 
     rival = f"the best other model, {result.rival.label.lower()}"
     if np.isnan(result.standard_error):
         return f"The causal forecast's RMSE is {ours}, against {theirs} for {rival}. One unit is too few to rank them."
-    clear = abs(result.gap) > result.standard_error
-    verb = "as well as" if not clear else "better than" if result.gap < 0 else "less well than"
+    # A lead is claimed only at two standard errors, while a lag is owned up to at one.
+    better, worse = result.gap < -2 * result.standard_error, result.gap > result.standard_error
+    verb = "better than" if better else "less well than" if worse else "as well as"
     return (
-        f"The causal forecast predicts these held-out wells {verb} {rival}: its RMSE is {ours} against {theirs}, "
-        f"a gap of {'more' if clear else 'less'} than its standard error of {amount(result.standard_error, unit)}."
+        f"The causal forecast predicts held-out wells {verb} {rival}: RMSE {ours} against {theirs}. "
+        f"The gap's standard error is {amount(result.standard_error, unit)}."
     )
 
 
@@ -110,21 +112,25 @@ def calibration_sentence(calibration: pd.DataFrame) -> str:
 
 
 def loss_groups_sentence(result: LossGroups) -> str:
-    delivered = result.delivered
-    size = f"{percent(delivered.value)} of the predicted loss (95% interval {percent(delivered.low)} to "
-    size += f"{percent(delivered.high)})"
-    if delivered.low > 0:
-        fits = "in line with" if delivered.low <= 1 <= delivered.high else "not the size of"
-        return f"Held-out wells that were more crowded than their rock suggests showed {size}: {fits} the prediction."
-    if delivered.high < 1:
-        return f"Held-out wells do not bear the predicted losses out: they showed {size}."
-    return f"Held-out wells can neither confirm nor rule out the predicted losses: they showed {size}."
+    share = result.delivered
+    if share.low > 0:
+        size = "smaller than" if share.high < 1 else "larger than" if share.low > 1 else "in line with"
+        verdict = f"Held-out pads show a loss, {size} the one predicted"
+    elif share.high < 1:
+        verdict = "Held-out pads do not bear the predicted losses out"
+    else:
+        verdict = "Held-out pads can neither confirm nor rule out the predicted losses"
+    return f"{verdict}: {percent(share.value)} of it is found ({share.interval})."
 
 
 def recovery_sentence(recovery: Recovery) -> str:
-    near = abs(recovery.share - 1) <= _NEAR_ENOUGH
-    verdict = "these wells can reveal a loss of that size" if near else "these wells measure such a loss poorly"
-    return f"A planted loss of {recovery.planted:.1%} came back as {recovery.recovered:.1%}: {verdict}."
+    if abs(recovery.share - 1) > _NEAR_ENOUGH:
+        verdict = "so these wells measure such a loss poorly"
+    elif recovery.planted < recovery.margin:
+        verdict = f"but a loss so small could hide within the fit's margin of {recovery.margin:.1%}"
+    else:
+        verdict = "so these wells can reveal a loss of that size"
+    return f"A planted loss of {recovery.planted:.0%} came back as {recovery.recovered:.1%}, {verdict}."
 
 
 def truth_sentence(exam: Exam, answers: Mapping[Method, Answers]) -> str:

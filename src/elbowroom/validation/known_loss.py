@@ -36,6 +36,11 @@ class Recovery:
     def share(self) -> float:
         return self.recovered / self.planted
 
+    @property
+    def margin(self) -> float:
+        """Half the refit's interval, as a share of volume. Noise cancels between the fits, but not in a finding."""
+        return (self.after.high - self.after.low) / 2 / (1 - self.after.value)
+
 
 def planted_losses(sample: Sample, mean_loss: float) -> Floats:
     """Each well's share of a loss that follows its neighbours, by a formula that the estimator does not use."""

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from elbowroom.arrays import Floats, Ints
+from elbowroom.causal.curves import beside_parents, row_of_siblings
 from elbowroom.causal.exposure import TYPICAL, Surroundings
 from elbowroom.causal.fit import Fit
 from elbowroom.causal.losses import Z95, as_loss
@@ -21,9 +22,8 @@ from elbowroom.splits import hold_out
 from elbowroom.synthetic.basin import Truth
 
 DISTANCES_FT = np.array([330.0, 400, 480, 570, 660, 770, 880, 1050, 1320, 1650, 2000, 2640])
-PARENT_DAYS = 1096.0
 HALF_SAMPLES = 8
-_CURVE_WELLS, _TIERS = 50, 5
+_CURVE_WELLS, _TIERS, _PARENT_YEARS = 50, 5, 3.0
 _NEGLIGIBLE = 1e-4  # a miss of a hundredth of a percentage point still counts as covered
 
 # Takes a well table and its neighbour table to each well's loss, loss_low and loss_high.
@@ -38,8 +38,8 @@ class Method(StrEnum):
 
 
 class Curve(StrEnum):
-    SPACING = "Siblings on both sides"
-    PARENT = "One three-year-old parent"
+    SPACING = "Spacing in a row of siblings"
+    PARENT = "Distance to a three-year-old parent"
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,11 +132,11 @@ def _layouts(sample: Sample, curve: Curve) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A spread of the sample's wells, each given the curve's neighbours at every distance."""
     chosen = np.linspace(0, len(sample) - 1, _CURVE_WELLS).astype(int)
     table = sample.table.iloc[np.tile(chosen, len(DISTANCES_FT))].reset_index(drop=True)
-    sides, age = ([-1, 1], 0.0) if curve == Curve.SPACING else ([1], PARENT_DAYS)
-    well = np.arange(len(table)).repeat(len(sides))
-    placed = {"well": well, "side": np.tile(sides, len(table)), "horizontal_ft": DISTANCES_FT[well // _CURVE_WELLS]}
-    alike = {"neighbour": -1, "vertical_ft": 0.0, "overlap": 1.0, "frac_ratio": 1.0, "same_zone": True, "assumed": True}
-    return table, pd.DataFrame(placed | alike | {"age_days": age, "depletion_days": age})
+    distance = DISTANCES_FT.repeat(_CURVE_WELLS)
+    pairs = (
+        row_of_siblings(distance, sample.rules) if curve == Curve.SPACING else beside_parents(distance, _PARENT_YEARS)
+    )
+    return table, pairs
 
 
 def _by_distance(loss: Floats) -> Floats:

@@ -95,7 +95,7 @@ def offset_average(train: Sample, test: Sample, seed: int) -> Floats:
         offsets = same if same.sum() >= OFFSET_WELLS else located
         nearest = KDTree(train.points_ft[offsets]).query(test.points_ft[wanted], OFFSET_WELLS)[1]
         average[wanted] = yields[offsets][nearest].mean(axis=1)
-    return np.log(average)
+    return np.asarray(np.log(average))
 
 
 def _inputs(train: Sample, test: Sample) -> tuple[Floats, Floats]:

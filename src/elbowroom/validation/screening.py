@@ -109,4 +109,5 @@ def _node(tree: Any, number: int, terms: list[tuple[str, str | None]], matrix: F
     term = tree.feature[number]
     blanks_pass = bool(tree.missing_go_to_left[number]) if np.isnan(matrix[:, term]).any() else None
     branches = tuple(_node(tree, side[number], terms, matrix) for side in (tree.children_left, tree.children_right))
-    return Node(bottom, top, Rule(*terms[term], float(tree.threshold[number]), blanks_pass), branches)
+    column, label = terms[term]
+    return Node(bottom, top, Rule(column, label, float(tree.threshold[number]), blanks_pass), branches)

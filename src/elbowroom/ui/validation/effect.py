@@ -40,23 +40,21 @@ def effect_tab(study: Study) -> None:
 
 
 def _trial_basin(study: Study) -> None:
-    first, second = st.columns(2, gap="large")
-    scale = {"min_value": 0.0, "max_value": 2.0, "value": 1.0, "step": 0.25, "format": "%.2f×"}
-    strength = first.slider(
-        "Strength of the true effect", **scale, key="effect", bind="query-params", help="At 0, neighbours cost nothing."
-    )
-    confounding = second.slider(
-        "Strength of the confounding",
-        **scale,
-        key="confounding",
-        bind="query-params",
-        help="How much tighter operators drill in better rock. At 0, spacing has nothing to do with the rock.",
-    )
-    _against_truth(effect_checks.trial_basin(strength, confounding), study)
+    first, second, third = st.columns([3, 3, 1], gap="large")
+    with first:
+        strength = _strength("effect", "At 0, neighbours cost nothing.")
+    with second:
+        confounding = _strength("confounding", "How much tighter operators drill in better rock. At 0, not at all.")
+    number = third.number_input("Basin", 1, 999, key="basin", bind="query-params", help="Each is a fresh random draw.")
+    _against_truth(effect_checks.trial_basin(strength, confounding, seed=number - 1), study)
     st.caption(
         f"A separate synthetic basin of about {effect_checks.TRIAL_BASIN_WELLS:,} wells. It shows how each method "
         "behaves, and is no proof about any real field."
     )
+
+
+def _strength(of: str, meaning: str) -> float:
+    return st.slider(f"Strength of the {of}", 0.0, 2.0, 1.0, 0.25, "%.2f×", key=of, help=meaning, bind="query-params")
 
 
 def _own_truth(study: Study) -> None:
@@ -76,8 +74,9 @@ def _against_truth(basin: Study, study: Study) -> None:
             show_chart(curves_against_truth(exam, answers, curve, study.length), f"curve {curve.name}")
     show_chart(effects_against_truth(exam, answers), "effects against truth")
     st.caption(
-        "Each dot is a well, and RMSE is its usual error in percentage points of loss. Coverage is the share of wells "
-        "whose 95% interval holds the truth; a basin's wells share their errors, so it varies from basin to basin. "
+        "Each dot is a well, and RMSE is its usual error in percentage points of loss. A method's 95% intervals should "
+        "cover the truth for 95% of wells over many basins; within one, the wells err together. Naive and stratified "
+        "estimates here scale one fixed curve. "
         f"The plain forest's intervals come from {HALF_SAMPLES} refits on half of the drilling units."
     )
 
@@ -92,8 +91,9 @@ def _held_out_losses(study: Study) -> None:
         st.error(inert(trials[0].failure))
     st.caption(
         "Each well's loss is predicted by a model that never saw its drilling unit, and the wells are grouped by that "
-        "loss. If it is real, the groups with more of it fall further short of their stand-alone forecasts. Rock that "
-        "no column shows would mislead this test as it misleads the fit."
+        "loss. If it is real, the groups with more of it fall further short of their stand-alone forecasts. The share "
+        "found is a stricter test, which uses only the crowding that rock and location do not predict. Rock that no "
+        "column shows would mislead both, as it misleads the fit."
     )
 
 
@@ -111,5 +111,6 @@ def _known_loss(study: Study) -> None:
         show_chart(recovery_chart(recovery), "recovery")
     st.caption(
         "A copy of your production is cut by a known loss that follows each well's neighbours, and fitted afresh. "
+        "It comes out of what the wells really made, so it adds a little less than itself to their loss. "
         "**This shows whether a loss of that size can be detected, not that bias is gone:** any bias is in both fits."
     )

@@ -1,5 +1,6 @@
 """The whole distribution of a model's errors, and the calibration of P90 to P10."""
 
+import numpy as np
 import streamlit as st
 
 from elbowroom.arrays import Floats
@@ -7,7 +8,14 @@ from elbowroom.charts.errors import error_histogram, qq_plot
 from elbowroom.charts.residuals import calibration_chart, error_map, errors_against
 from elbowroom.residuals import Evidence, Moments
 from elbowroom.study.core import Study
-from elbowroom.study.residuals import column_values, described_columns, map_test, relative_error, scatter_test
+from elbowroom.study.residuals import (
+    CAPPED_SHARE,
+    column_values,
+    described_columns,
+    map_test,
+    relative_error,
+    scatter_test,
+)
 from elbowroom.study.validation import cross_fitted, finished_trials
 from elbowroom.study.validation_wording import amount, calibration_sentence
 from elbowroom.ui.elements import inert, refusals, show_chart
@@ -45,7 +53,8 @@ def errors_tab(study: Study) -> None:
 
 
 def _shape(error: Floats, title: str, unit: str) -> None:
-    moments = Moments.of(error)
+    moments, (low, high) = Moments.of(error), (amount(each, unit) for each in np.quantile(error, [0.1, 0.9]))
+    lead(f"For eight wells in ten, predicted minus actual lies between {low} and {high}.")
     shown = [
         ("Mean error", amount(moments.mean, unit), "Above zero, the predictions run high."),
         ("Variance", amount(moments.variance, unit and f"({unit})²"), "The square of the errors' usual spread."),
@@ -75,7 +84,10 @@ def _against_a_column(study: Study, made: Predictions, error: Floats, title: str
     show_chart(errors_against(error, against, titles[name], title), "errors against")
     evidence = scatter_test(made, error, against)
     lead(f"The errors' scatter {'changes' if evidence.significant else 'shows no clear change'} along this axis.")
-    st.caption(f"Breusch–Pagan test of uneven scatter (heteroscedasticity), by drilling unit: {_chance(evidence)}")
+    st.caption(
+        f"Breusch–Pagan test of uneven scatter (heteroscedasticity), by drilling unit and with the most extreme "
+        f"{CAPPED_SHARE:.0%} at each end capped: {_chance(evidence)}"
+    )
 
 
 def _on_the_map(study: Study, made: Predictions, error: Floats, title: str) -> None:

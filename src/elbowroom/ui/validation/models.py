@@ -108,7 +108,8 @@ def _results(study: Study, trials: Sequence[Trial], schemes: Sequence[Scheme]) -
         if (made := trial.predictions)
     }
     if errors:
-        show_metrics(errors_table(errors, study.outcome.unit).rename_axis(["Model", "Tested on"]))
+        table = errors_table(errors, study.outcome.unit).rename_axis(["Model", "Tested on"])
+        show_metrics(table if len(schemes) > 1 else table.droplevel("Tested on"))
     table_downloads(metrics_table(trials, study.outcome.unit), "validation")
     with st.expander("How the models are tested"):
         st.markdown(_METHOD)

@@ -55,7 +55,7 @@ def show_metrics(table: pd.DataFrame) -> None:
         name: st.column_config.NumberColumn(help=GLOSSARY[name.split(" (")[0]], format=_number_format(values))
         for name, values in table.items()
     }
-    st.dataframe(table.reset_index(), column_config=config, hide_index=True, height="content")
+    st.dataframe(table.round(8) + 0, column_config=config, height="content")
 
 
 def _number_format(values: pd.Series) -> str:

@@ -4,10 +4,10 @@ import streamlit as st
 
 from elbowroom.charts.errors import confusion_chart
 from elbowroom.charts.screening import tree_chart
+from elbowroom.phrases import percent
 from elbowroom.study.core import Study
 from elbowroom.study.residuals import screening_tree
 from elbowroom.study.validation_wording import amount
-from elbowroom.study.wording import percent
 from elbowroom.ui.elements import inert, show_chart
 from elbowroom.ui.validation.pieces import lead
 from elbowroom.validation.screening import CLASSES
