@@ -77,6 +77,8 @@ STANDARD: dict[str, tuple[str, Column]] = {
 }
 MONTHLY_COLUMNS = ["well_id", "month", "days", "oil_bbl", "gas_mcf"]
 LEFT_OUT_COLUMNS = ["well_id", "source", "reason"]
+REPEATED_ROW = "Another row, bore or sidetrack of the same well, merged with it"
+UNPLACED_MONTH = "A monthly row with no id or no month"
 
 
 def standard_table(table: pd.DataFrame) -> pd.DataFrame:
@@ -90,7 +92,7 @@ def standard_table(table: pd.DataFrame) -> pd.DataFrame:
 
 def _typed(table: pd.DataFrame, name: str, dtype: str) -> pd.Series:
     values = table[name] if name in table else pd.Series(np.nan, index=table.index)
-    return (values.fillna(False) if dtype == "bool" else values).astype(dtype)
+    return values.astype(float) > 0 if dtype == "bool" else values.astype(dtype)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from elbowroom.errors import Refusal
+
 Out = Annotated[Path, typer.Option(help="The file to write.", dir_okay=False)]
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="A saved study.", exists=True, dir_okay=False)]
 
@@ -17,3 +19,10 @@ def say(message: str) -> None:
 
 def report_progress(fraction: float, message: str) -> None:
     say(f"{fraction:4.0%}  {message}")
+
+
+def spare(out: Path, *sources: Path | None) -> None:
+    """Refuses to write over a file that the command reads."""
+    for source in filter(None, sources):
+        if out.exists() and out.samefile(source):
+            raise Refusal(f"--out would overwrite {source.name}, which this command reads. Choose another name.")

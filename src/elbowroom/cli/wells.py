@@ -1,36 +1,142 @@
 """Commands that start from users' well files."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from elbowroom.cli.common import Out, report_progress, say
+from elbowroom.cli.common import Out, report_progress, say, spare
+from elbowroom.cli.reading import Crs, Dates, Decimal, FileKind, Meaning, Said, Unit, answers_from, asking
+from elbowroom.errors import Refusal
+
+if TYPE_CHECKING:
+    from elbowroom.intake import Answers
+    from elbowroom.settings import Settings
+    from elbowroom.study.core import Study
 
 commands = typer.Typer()
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", exists=True, dir_okay=False)]
+SettingsFile = Annotated[Path | None, typer.Option(help="A TOML file of settings.", exists=True, dir_okay=False)]
 
 
 @commands.command()
-def spacing(files: Files, out: Out) -> None:
+def spacing(
+    files: Files,
+    out: Out,
+    settings: SettingsFile = None,
+    dates: Dates = None,
+    decimal: Decimal = None,
+    crs: Crs = None,
+    unit: Unit = None,
+    column: Meaning = None,
+    kind: FileKind = None,
+) -> None:
     """Write every well's neighbours."""
-    from elbowroom.intake import read_wells
     from elbowroom.spacing.neighbours import named_pairs
-    from elbowroom.study.core import Study
     from elbowroom.workspace.exports import write_table
 
-    study = Study(read_wells(files))
-    write_table(named_pairs(study.wells.table, study.pairs), out)
+    spare(out, *files, settings)
+    answers = answers_from(dates=dates, decimal=decimal, crs=crs, unit=unit, column=column, kind=kind)
+    study = _read(files, answers, _settings(settings), out)
+    wells = study.wells
+    write_table(named_pairs(wells.table, study.pairs), out)
+    for reason, rows in wells.left_out.reason.value_counts().items():
+        say(f"{rows:8,}  {reason}")
+    say(f"{len(wells):,} wells, {wells.laterals.drawn.sum():,} with a lateral: {len(study.pairs):,} rows written.")
 
 
 @commands.command()
-def fit(files: Files, out: Out) -> None:
+def fit(
+    files: Files,
+    out: Out,
+    outcome: Annotated[str | None, typer.Option(metavar="COLUMN", help="By default, 12-month oil or gas.")] = None,
+    where: Annotated[Said, typer.Option(metavar="COLUMN=VALUE", help="Fit these; the rest stay neighbours.")] = None,
+    settings: SettingsFile = None,
+    include: Annotated[Said, typer.Option(metavar="COLUMN", help="Use this column as a control.")] = None,
+    role: Annotated[Said, typer.Option(metavar="COLUMN=ROLE", help="rock, design, context, outcome or label.")] = None,
+    accounts: Annotated[Path | None, typer.Option(help="Also write what became of each row.", dir_okay=False)] = None,
+    dates: Dates = None,
+    decimal: Decimal = None,
+    crs: Crs = None,
+    unit: Unit = None,
+    column: Meaning = None,
+    kind: FileKind = None,
+) -> None:
     """Fit the wells, and save the study."""
-    from elbowroom.intake import read_wells
-    from elbowroom.study.core import Study
+    from elbowroom.study.accounts import Accounts
     from elbowroom.study.wording import headline
+    from elbowroom.workspace.exports import write_table
     from elbowroom.workspace.study_file import save_study
 
-    study = Study(read_wells(files), name=out.stem).fitted(report_progress)
+    for target in filter(None, (out, accounts)):
+        spare(target, *files, settings)
+    roles = [*(f"{name}=context" for name in include or ()), *(role or ())]
+    answers = answers_from(dates=dates, decimal=decimal, crs=crs, unit=unit, column=column, kind=kind, role=roles)
+    study = _read(files, answers, _with_choices(_settings(settings), outcome, where or []), out)
+    _say_accounts(study)
+    study = study.fitted(report_progress)
+    if accounts:
+        write_table(Accounts.of(study).rows, accounts)
     save_study(study, out)
     say(headline(study))
+
+
+def _settings(path: Path | None) -> "Settings":
+    from elbowroom.intake.sources import Source
+    from elbowroom.settings import Settings
+
+    return Settings.from_toml(Source.of(path).text()) if path else Settings()
+
+
+def _with_choices(settings: "Settings", outcome: str | None, where: list[str]) -> "Settings":
+    """Options outrank the settings file. Several values for one column are alternatives."""
+    wanted: dict[str, tuple[str, ...]] = {}
+    for condition in where:
+        name, equals, value = (part.strip() for part in condition.partition("="))
+        if not (name and equals):
+            raise Refusal(f"--where takes COLUMN=VALUE, not '{condition}'.")
+        wanted[name] = (*wanted.get(name, ()), value)
+    return settings.but(
+        fit=settings.fit.but(outcome=outcome or settings.fit.outcome, where=settings.fit.where | wanted)
+    )
+
+
+def _read(files: list[Path], answers: "Answers", settings: "Settings", out: Path) -> "Study":
+    from elbowroom.intake import read_wells
+    from elbowroom.study.core import Study
+
+    with asking():
+        study = Study(read_wells(files, answers), settings, name=out.stem)
+    for note in study.wells.notes:
+        say(note)
+    say(_thresholds(study))
+    return study
+
+
+def _thresholds(study: "Study") -> str:
+    rules, text = study.settings.spacing, study.length.text
+    return (
+        f"A neighbour is within {rules.max_angle_deg:g}° of parallel, alongside for {rules.min_overlap:.0%} of the "
+        f"well, and within {text(rules.max_horizontal_ft)} across and {text(rules.max_vertical_ft)} vertically. "
+        f"A parent is over {rules.sibling_days:g} days older. Bounded means within {text(rules.bounded_ft)}. "
+        f"Without bench labels, one zone spans {text(rules.same_zone_ft)}."
+    )
+
+
+def _say_accounts(study: "Study") -> None:
+    from elbowroom.study.accounts import Accounts
+    from elbowroom.wells import Role
+
+    accounts, wells = Accounts.of(study), study.wells
+    say(accounts.sentence)
+    for status, reason, rows in accounts.reasons().itertuples(index=False):
+        say(f"{rows:8,}  {status}: {reason}")
+    controls = study.sample.controls
+    say(f"Outcome: {study.outcome.title}. Controls: {', '.join(wells.columns[n].label for n in controls) or 'none'}.")
+    for role, lead, cure in (
+        (Role.PRODUCTION, "Columns that come from production, and so are no controls", ""),
+        (Role.UNDECIDED, "Numeric columns not recognised, and left out", " --include COLUMN makes one a control."),
+    ):
+        unused = (wells.columns[name] for name in wells.named(role) if name not in controls)
+        if headers := [column.header or column.label for column in unused if column != study.outcome]:
+            say(f"{lead}: {', '.join(headers)}.{cure}")

@@ -1,18 +1,11 @@
-"""Files in, a checked well set out."""
+"""Files in, a checked well set out.
 
-from collections.abc import Sequence
-from pathlib import Path
+Bytes become text tables (`formats`), whose columns are recognised (`layout`) and converted (`records`). The
+tables are joined (`joining`) and each lateral is drawn (`drawing`); `assembly` runs those steps in order.
+"""
 
-import pandas as pd
+from elbowroom.intake.answers import Answers
+from elbowroom.intake.questions import Question, Topic
+from elbowroom.intake.reading import read_planned, read_wells
 
-from elbowroom.synthetic.rock import ROCK_COLUMNS
-from elbowroom.wells import Column, Role, WellSet, standard_table
-
-
-def read_wells(paths: Sequence[Path]) -> WellSet:
-    table = pd.concat([pd.read_csv(path, dtype={"well_id": str}) for path in paths])
-    return WellSet.of(table, ROCK_COLUMNS | {"oil_12mo_bbl": Column("12-month oil", Role.OUTCOME, "bbl", "oil", 12)})
-
-
-def read_planned(path: Path, wells: WellSet) -> pd.DataFrame:
-    return standard_table(pd.read_csv(path, dtype={"well_id": str}))
+__all__ = ["Answers", "Question", "Topic", "read_planned", "read_wells"]

@@ -7,13 +7,15 @@ from elbowroom.errors import Refusal
 
 
 class Topic(StrEnum):
-    """What a question is about. Each is a field of `Answers` and an option of the command line."""
+    """What a question is about. Each is also an option of the command line."""
 
     DATES = "dates"
     DECIMAL = "decimal"
     CRS = "crs"
     UNIT = "unit"
     COLUMN = "column"
+    KIND = "kind"
+    ROLE = "role"
 
 
 class Question(Refusal):

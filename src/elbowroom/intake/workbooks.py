@@ -36,7 +36,7 @@ def _sheets(source: Source) -> dict[str, list[list[object]]]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, visible) if sheet.end]
+        sheets = [sheet for name in visible if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).end]
     except CalamineError as error:
         raise Refusal(f"{source.name} is damaged or has a password. Open it and save it again as .xlsx.") from error
     if sum((sheet.total_height + 1) * (sheet.total_width + 1) for sheet in sheets) > _MAX_SHEET_CELLS:

@@ -1,0 +1,36 @@
+"""The rows of a monthly production table, in barrels and Mcf."""
+
+import pandas as pd
+
+from elbowroom.intake.measuring import Measurer
+from elbowroom.intake.records import dates_under
+from elbowroom.wells import UNPLACED_MONTH
+
+_VALUES = ("days", "oil_bbl", "gas_mcf")
+
+
+def monthly_rows(measurer: Measurer, ids: pd.DataFrame) -> pd.DataFrame:
+    """`key`, `month` and whichever of days, volumes and pool the table has."""
+    layout = measurer.layout
+    columns = {name: measurer.values(header) for name in _VALUES if (header := layout.header_for(name))}
+    # Each sidetrack reports apart, like each pool.
+    pool = layout.table.cells[header].fillna("unknown") if (header := layout.header_for("pool")) else None
+    if (ids.bore > "").any():
+        pool = ids.bore.str[:2] if pool is None else pool + " " + ids.bore.str[:2]
+    rows = pd.DataFrame({"key": ids.key, "month": _months(measurer), **columns, "pool": pool})
+    unplaced = rows.key.isna() | rows.month.isna()
+    measurer.log.leave_out(ids.well_id[unplaced], layout.name, UNPLACED_MONTH)
+    return rows[~unplaced]
+
+
+def _months(measurer: Measurer) -> pd.Series:
+    layout = measurer.layout
+    table, year = layout.table, layout.header_for("year")
+    headers = layout.headers_for("month")
+    numbered = [h for h in headers if table.is_numeric(h) and table.numbers(h).median() <= 12]
+    named = [h for h in headers if not table.cells[h].iloc[:1000].str.contains(r"\d").any()]
+    if dated := [header for header in headers if header not in numbered + named]:
+        return dates_under(measurer, dated[0])
+    month = table.cells[headers[0]].str.removesuffix(".0")
+    spelt = (table.cells[year].str.replace(r"\.0$|,", "", regex=True) + "-" + month) if year else month
+    return dates_under(measurer, headers[0], spelt)

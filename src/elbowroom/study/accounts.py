@@ -1,0 +1,53 @@
+"""What became of every well and row that was read."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from elbowroom.study.core import Study
+from elbowroom.wells import REPEATED_ROW, UNPLACED_MONTH
+
+FITTED, NEIGHBOUR_ONLY, LEFT_OUT, SPARE = "Fitted", "Neighbour only", "Left out", "Spare row"
+
+
+@dataclass(frozen=True, eq=False)
+class Accounts:
+    """A row for each well, and for each row of the files that did not become one.
+
+    The columns are well_id, status, reason, doubts, and the source of a row that is no well.
+    """
+
+    rows: pd.DataFrame
+
+    @classmethod
+    def of(cls, study: Study) -> Self:
+        table, reasons, others = study.wells.table, study.exclusions, study.wells.left_out
+        status = np.select([reasons == "", table.heel_longitude.notna()], [FITTED, NEIGHBOUR_ONLY], LEFT_OUT)
+        wells = pd.DataFrame(
+            {"well_id": table.well_id, "status": status, "reason": reasons, "doubts": table.get("flags")}
+        )
+        others = others.assign(status=np.where(others.reason.isin([REPEATED_ROW, UNPLACED_MONTH]), SPARE, LEFT_OUT))
+        return cls(pd.concat([wells, others], ignore_index=True).astype("str").fillna(""))
+
+    def count(self, status: str) -> int:
+        return int((self.rows.status == status).sum())
+
+    @property
+    def read(self) -> int:
+        """A spare row, such as a repeat, is no well of its own."""
+        return len(self.rows) - self.count(SPARE)
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"Of {self.read:,} wells read, {self.count(FITTED):,} go into the fit, "
+            f"{self.count(NEIGHBOUR_ONLY):,} count only as neighbours and {self.count(LEFT_OUT):,} are left out."
+        )
+
+    def reasons(self) -> pd.DataFrame:
+        """Status, reason and rows, for all that is not fitted; the commonest first within each status."""
+        counts = self.rows[self.rows.status != FITTED].value_counts(["status", "reason"]).reset_index(name="rows")
+        order = {NEIGHBOUR_ONLY: 0, LEFT_OUT: 1, SPARE: 2}
+        return counts.sort_values("status", key=lambda status: status.map(order), kind="stable", ignore_index=True)
