@@ -32,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             float(st.slider(label, least, most, usual, 10, key=f"at_{length.symbol}", bind="query-params"))
         )
 
-colours = colouring(study, layer, spacing_ft)
+colours = colouring(study, layer, spacing_ft, st.session_state.get("plan_last"))
 with sentence:
     answer(colouring_sentence(study, colours, shown))
 

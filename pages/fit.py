@@ -38,13 +38,14 @@ def three_models(study: Study) -> None:
     )
     for column, (label, share) in zip(st.columns(3), steps, strict=True):
         column.metric(label, f"{percent(share)} explained", border=True)
-    st.caption("Models 1 and 2 are scored on drilling units that they never saw. Model 3 is fitted to their errors.")
+    st.caption("The share of variation that each model explains in drilling units held out of its fit.")
     left, right = st.columns(2)
     with left:
         show_chart(workings.expected_spacing_chart(study), "expected spacing")
         st.caption(
             "Pads drilled tighter or wider than their rock suggests are the field's natural experiments. Equivalent "
-            "spacing is the even spacing that would crowd a well as much as all its neighbours do."
+            "spacing is the even spacing that would crowd a well as much as all its neighbours do; wells that stand "
+            "alone are drawn at the neighbour limit."
         )
     with right:
         show_chart(workings.residual_chart(study), "residuals")
@@ -58,6 +59,7 @@ def trust_checks(study: Study) -> None:
         show_checks(study.result.checks)
     with right:
         show_chart(workings.alternatives_chart(study), "alternatives")
+        st.caption("The line is the headline, and the shading is its 95% interval.")
 
 
 study = current_study()

@@ -67,7 +67,9 @@ def open_page(browser, address, width=1440, height=900, **context):
     page = browser.new_context(viewport={"width": width, "height": height}, **context).new_page()
     page.set_default_timeout(PATIENCE_MS)
     page.goto(address)
-    page.get_by_test_id("stMainBlockContainer").get_by_test_id("stElementContainer").first.wait_for()
+    page.get_by_test_id("stMainBlockContainer").get_by_test_id("stElementContainer").filter(
+        visible=True
+    ).first.wait_for()
     settle(page)
     return page
 

@@ -112,6 +112,8 @@ def _placebo(estimation: Estimation) -> Check:
     question = "Do wells drilled later seem to change the past?"
     future = sample.pairs[sample.pairs.age_days < -sample.window_days].assign(age_days=0.0, depletion_days=0.0)
     exposure = fixed_exposure(Surroundings.of(future, len(sample), sample.window_days))
+    # Operators choose infill pad by pad, so the sign of it lies between pads.
+    exposure = (averaging(sample.pad) @ exposure)[sample.pad]
     days = (sample.table.first_production_date.max() - sample.table.first_production_date).dt.days
     old = (days > 2 * sample.window_days).to_numpy(float)
     infilled = exposure * old > 0.02

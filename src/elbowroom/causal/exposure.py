@@ -100,7 +100,7 @@ class Surroundings:
 
 def fixed_exposure(around: Surroundings) -> Floats:
     """Each well's saturated exposure at a shape chosen before seeing any data."""
-    return np.log1p(0.15 * around.exposure(TYPICAL))
+    return np.asarray(np.log1p(0.15 * around.exposure(TYPICAL)))
 
 
 def log_effect(parameters: Floats, around: Surroundings, modifiers: Floats) -> Floats:

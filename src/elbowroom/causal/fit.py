@@ -28,7 +28,7 @@ class Fit:
     loss, loss_low, loss_high     as drilled
     sibling_loss, parent_loss     its two parts, which add up to `loss`
     forest_loss                   the forest's own estimate
-    volume, held_out_volume       actual, and predicted with this well's cluster held out of the first stage
+    volume, held_out_volume       actual, and with this well's cluster held out of the first stage and the curve
     rock_quality                  held-out log yield from the controls alone, with no spacing
     exposure, expected_exposure   crowding at a fixed curve: actual, and held out from the controls
     yield_surprise                log yield less `rock_quality`
@@ -58,6 +58,7 @@ def _well_results(estimation: Estimation) -> pd.DataFrame:
     rock_quality = stage.expected(np.zeros(len(sample)))
     exposure = stage.around.exposure(TYPICAL)
     measured = stage.average @ exposure
+    held_out = stage.expected(losses.effect) - losses.effect - estimation.response.held_out_change[stage.meter]
     from_parents = estimation.forecaster.loss.parent_share(sample.table, sample.pairs, sample.rules.sibling_days)
     return pd.DataFrame(
         {
@@ -69,8 +70,7 @@ def _well_results(estimation: Estimation) -> pd.DataFrame:
             "parent_loss": losses.loss * from_parents,
             "forest_loss": as_loss(losses.forest_effect),
             "volume": sample.volume,
-            "held_out_volume": np.exp(stage.expected(losses.effect) - losses.effect)
-            * length_scale(sample.table, sample.frame),
+            "held_out_volume": np.exp(held_out) * length_scale(sample.table, sample.frame),
             "rock_quality": rock_quality,
             "exposure": exposure,
             "expected_exposure": (measured - stage.residualise(measured))[stage.meter],

@@ -7,7 +7,7 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import lsq_linear
 from scipy.special import softmax
 
-from elbowroom.arrays import Floats
+from elbowroom.arrays import Floats, Ints
 from elbowroom.causal.contrasts import Contrasts, mixture
 from elbowroom.causal.crossfit import Slopes
 from elbowroom.causal.exposure import HIGHEST, LOWEST, SHAPE_COUNT, SPREAD, TYPICAL, effect_and_slopes
@@ -15,7 +15,7 @@ from elbowroom.causal.features import Features
 from elbowroom.causal.first_stage import FirstStage
 from elbowroom.progress import Progress, silent
 
-_MAX_STEPS = 12
+_MAX_STEPS, _HELD_OUT_FOLDS = 12, 10
 _CONVERGED = 0.3  # a step's length, in standard errors
 _MAX_MOVE = 1.5  # in prior standard deviations
 # Prior spread of a modifier's pull on log reach and log size, for each standard deviation of the modifier.
@@ -36,13 +36,16 @@ class Prior:
 
 @dataclass(frozen=True, eq=False)
 class Response:
-    """The fitted parameters, with the whitened residual and derivatives at them for later diagnostics."""
+    """The fitted parameters, and the whitened residual at them.
+
+    `held_out_change` is how each measurement's residualised effect moves when the parameters are refitted
+    without its fold, by one Gauss-Newton step.
+    """
 
     parameters: Slopes
-    prior: Prior
     residual: Floats
-    slopes: Floats
-    cases: list[tuple[float, Floats]]
+    held_out_change: Floats
+    likeliest_case: Floats
 
 
 def prior_for(modifiers: Features) -> Prior:
@@ -68,7 +71,8 @@ def fit_response(
     for step in range(_MAX_STEPS):
         progress(1 - 0.7**step, f"Fitting the loss curve, step {step + 1}")
         effect, slopes = effect_and_slopes(parameters, stage.around, modifiers)
-        surprises = stage.surprises(np.column_stack([effect, slopes]))
+        residualised = stage.residualise(stage.average @ np.column_stack([effect, slopes]))
+        surprises = stage.noise.whiten(residualised)
         residual, slopes = stage.outcome_surprise + surprises[:, 0], -surprises[:, 1:]
         # Linearised here, the problem is a regression of `working` on `slopes` about the prior's mean.
         working = residual + slopes @ (parameters - prior.mean)
@@ -88,7 +92,17 @@ def fit_response(
         (share, Slopes(solution, contrasts.slopes_given(case, working, slopes, precision).covariance))
         for (share, case), solution in zip(cases, solutions, strict=True)
     ]
-    return Response(Slopes(parameters, mixture(parts).covariance), prior, residual, slopes, cases)
+    likeliest, fold = max(cases, key=lambda case: case[0])[1], stage.noise.cluster % _HELD_OUT_FOLDS
+    shifts = _held_out_shifts(contrasts.cleaned(likeliest, np.column_stack([slopes, residual])), precision, fold)
+    change = (residualised[:, 1:] * shifts[fold]).sum(axis=1)
+    return Response(Slopes(parameters, mixture(parts).covariance), residual, change, likeliest)
+
+
+def _held_out_shifts(columns: Floats, precision: Floats, fold: Ints) -> Floats:
+    """For each fold, the parameters' move when it is left out. `columns` holds the slopes, then the residual."""
+    total = columns[:, :-1].T @ columns[:, :-1] + np.diag(precision)
+    grams = (columns[fold == part].T @ columns[fold == part] for part in range(_HELD_OUT_FOLDS))
+    return np.array([-np.linalg.solve(total - gram[:-1, :-1], gram[:-1, -1]) for gram in grams])
 
 
 def _with_relevance(prior: Prior, gram: Floats) -> Prior:

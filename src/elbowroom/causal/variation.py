@@ -7,14 +7,13 @@ import numpy as np
 from elbowroom.arrays import Floats
 from elbowroom.causal.contrasts import Contrasts
 from elbowroom.causal.crossfit import clustered_slopes
-from elbowroom.causal.exposure import SHAPE_COUNT, log_effect
+from elbowroom.causal.exposure import log_effect
 from elbowroom.causal.first_stage import FirstStage
 from elbowroom.causal.forest import Forest
 from elbowroom.causal.response import Response, without_modifiers
 
 # The forest's share of the blend is itself noisy, so it is drawn toward this guess.
 _BLEND_GUESS, _BLEND_SPREAD = 0.2, 0.2
-_FOLDS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,29 +34,16 @@ def fit_variation(
 ) -> Variation:
     parameters, noise = response.parameters.estimate, stage.noise
     effects = [log_effect(each, stage.around, modifiers) for each in (without_modifiers(parameters), parameters)]
-    columns = np.column_stack([-stage.surprises(np.column_stack(effects)), response.residual, response.slopes])
-    cleaned = contrasts.cleaned(max(response.cases, key=lambda case: case[0])[1], columns)
-    common, smooth, residual = cleaned[:, :3].T
+    columns = [-stage.surprises(np.column_stack(effects)), response.residual, -noise.whiten(response.held_out_change)]
+    common, smooth, residual, change = contrasts.cleaned(response.likeliest_case, np.column_stack(columns)).T
     outcome = smooth + residual
     forest = Forest.grow(stage.average @ modifiers, common, outcome, noise.pad, seed)
     if forest is None:
         return Variation(None, 0.0, 0.0)
 
-    smooth = smooth + _held_out_change(cleaned[:, 3:], residual, response, noise.cluster % _FOLDS)
+    smooth = smooth + change
     gap = forest.held_out[noise.pad] * common - smooth
     share = (gap @ (outcome - smooth) + _BLEND_GUESS / _BLEND_SPREAD**2) / (gap @ gap + _BLEND_SPREAD**-2)
     # The test uses an even blend, since a share chosen on these same pads would flatter it.
     test = clustered_slopes(outcome, np.column_stack([common, smooth + gap / 2 - common]), noise.cluster)
     return Variation(forest, float(np.clip(share, 0, 1)), float(test.estimate[1] / max(test.error[1], 1e-12)))
-
-
-def _held_out_change(slopes: Floats, residual: Floats, response: Response, fold: np.ndarray) -> Floats:
-    """How each row's smooth prediction moves when the modifiers' pulls are refitted without its fold."""
-    slopes, precision = slopes[:, SHAPE_COUNT:], response.prior.spread[SHAPE_COUNT:] ** -2
-    departure = (response.parameters.estimate - response.prior.mean)[SHAPE_COUNT:]
-    change = np.zeros(len(residual))
-    for part in np.unique(fold):
-        kept = slopes[fold != part]
-        pull = kept.T @ residual[fold != part] - precision * departure
-        change[fold == part] = slopes[fold == part] @ np.linalg.solve(kept.T @ kept + np.diag(precision), pull)
-    return change

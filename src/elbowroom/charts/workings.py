@@ -65,7 +65,7 @@ def alternatives_chart(study: Study) -> go.Figure:
         values["Comparing wells within pads only"] = fit.finding.within_pads.value
     values["Comparing whole pads only"] = fit.finding.between_pads.value
     headline = fit.finding.headline
-    figure = new_figure("Average well's loss (%); shaded: the headline's 95% interval", height=100 + 28 * len(values))
+    figure = new_figure("Average well's loss (%)", height=100 + 28 * len(values))
     figure.add_vrect(headline.low, headline.high, fillcolor=faded(CAUSAL), line_width=0)
     figure.add_vline(headline.value, line={"color": CAUSAL, "width": 1})
     figure.add_scatter(

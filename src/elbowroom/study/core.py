@@ -11,6 +11,7 @@ from elbowroom.causal.fit import METHOD_VERSION, Fit, fit_sample
 from elbowroom.causal.sample import Sample, draw_sample, exclusions, outcome_name
 from elbowroom.digest import digest
 from elbowroom.errors import Refusal
+from elbowroom.geology.rock_map import RockMap, with_mapped_rock
 from elbowroom.progress import Progress, silent
 from elbowroom.settings import Settings
 from elbowroom.spacing.groups import Groups, find_groups
@@ -28,6 +29,7 @@ class Study:
 
     `truth` is set for synthetic basins alone, and never reaches the estimator.
     `scenarios` holds named plans as plain JSON values.
+    `rock_maps` holds the surfaces behind any mapped columns, from which planned wells take their rock.
     """
 
     wells: WellSet
@@ -35,6 +37,7 @@ class Study:
     name: str = "Study"
     truth: Truth | None = None
     scenarios: dict[str, dict[str, Any]] = field(default_factory=dict)
+    rock_maps: dict[str, tuple[RockMap, ...]] = field(default_factory=dict)
     fit: Fit | None = None
     previous: "Study | None" = None
 
@@ -111,6 +114,7 @@ class Study:
     def forecast(self, planned: pd.DataFrame) -> pd.DataFrame:
         """For a standard table of planned wells, among each other and this study's wells."""
         forecaster, rules = self.result.forecaster, self.settings.spacing
+        planned = with_mapped_rock(planned, self.rock_maps)
         pairs = planned_pairs(self.wells, planned, rules)
         table = forecaster.forecast(planned, pairs).table()
         table.insert(0, "well_id", planned.well_id.to_numpy())

@@ -45,7 +45,7 @@ def drilled_spacings_ft(study: Study) -> Floats:
 def usual_spacing_ft(study: Study) -> float:
     """The median drilled spacing, rounded to ten of the user's unit."""
     shown = study.length.from_ft(float(np.median(drilled_spacings_ft(study))))
-    return study.length.to_ft(max(round(shown, -1), 10.0))
+    return float(study.length.to_ft(max(round(shown, -1), 10.0)))
 
 
 def spacing_range_ft(study: Study) -> Floats:

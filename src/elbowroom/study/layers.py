@@ -6,10 +6,11 @@ from enum import StrEnum
 import numpy as np
 
 from elbowroom.arrays import Flags, Floats
-from elbowroom.phrases import percent
+from elbowroom.planning.plan import Plan
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
 from elbowroom.study.curves import bounded_loss, fitted_traits
+from elbowroom.study.plans import best_wells_per_section
 
 
 class Layer(StrEnum):
@@ -17,6 +18,7 @@ class Layer(StrEnum):
     AT_SPACING = "Loss at a spacing"
     FOREST = "Forest's own estimate"
     UNCERTAINTY = "Uncertainty"
+    BEST_COUNT = "Best wells per section"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +30,8 @@ class Colouring:
     number_format: str = ".0%"
 
 
-def colouring(study: Study, layer: Layer, spacing_ft: float) -> Colouring:
+def colouring(study: Study, layer: Layer, spacing_ft: float, plan: Plan | None = None) -> Colouring:
+    """`plan` supplies the prices and costs behind the best count."""
     wells = study.result.wells
     match layer:
         case Layer.AS_DRILLED:
@@ -37,6 +40,8 @@ def colouring(study: Study, layer: Layer, spacing_ft: float) -> Colouring:
             return Colouring("Loss as drilled, by the forest alone", wells.forest_loss.to_numpy())
         case Layer.UNCERTAINTY:
             return Colouring("Width of the loss's 95% interval", (wells.loss_high - wells.loss_low).to_numpy())
+        case Layer.BEST_COUNT:
+            return Colouring("Best wells per section in one bench", best_wells_per_section(study, plan), ".0f")
         case Layer.AT_SPACING:
             loss = stage(
                 lambda: bounded_loss(study, spacing_ft, fitted_traits(study)), "bounded", study.fit_key, spacing_ft
@@ -50,6 +55,6 @@ def colouring_sentence(study: Study, colours: Colouring, shown: Flags) -> str:
         return "No fitted well matches these filters."
     if not len(values):
         return "No forest was grown: that takes an effect, effect modifiers and at least 60 pads."
-    low, high = np.quantile(values, [0.1, 0.9])
+    low, high = (format(end, colours.number_format) for end in np.quantile(values, [0.1, 0.9]))
     doubt = "" if study.result.forecaster.loss.detected else " No loss here can be told from zero."
-    return f"{colours.title} runs from {percent(low)} to {percent(high)} for eight in ten of these wells.{doubt}"
+    return f"{colours.title} runs from {low} to {high} for eight in ten of these wells.{doubt}"

@@ -36,8 +36,8 @@ def well_panel(study: Study, well: int) -> None:
     row = study.result.wells.iloc[well]
     forest = f" The forest alone says {percent(row.forest_loss)}." if np.isfinite(row.forest_loss) else ""
     st.markdown(
-        f"**{inert(row.well_id)}** loses **{percent(row.loss)}** ({percent(row.loss_low)} to {percent(row.loss_high)}): "
-        f"{percent(row.sibling_loss)} to siblings and {percent(row.parent_loss)} to parents.{forest}"
+        f"**{inert(row.well_id)}** loses **{percent(row.loss)}** ({percent(row.loss_low)} to {percent(row.loss_high)})"
+        f": {percent(row.sibling_loss)} to siblings and {percent(row.parent_loss)} to parents.{forest}"
     )
     show_chart(well_chart(study, well), "well curve")
     similar = analogues(study, well, count=5)
