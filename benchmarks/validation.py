@@ -71,7 +71,7 @@ def print_checks(study):
 
 def print_field(name, workers):
     files, where = FIELDS[name]
-    wells = read_wells([Path(os.environ["ELBOWROOM_DATA"], name, file) for file in files])
+    wells = read_wells([Path(os.environ["ELBOWROOM_DATA"], "data", name, file) for file in files])
     study = Study(wells, Settings(fit=FitSettings(where=where))).fitted()
     print(f"{name}: {len(study.sample):,} wells in {study.sample.cluster.max() + 1} units; {study.outcome.title}\n")
     print_grid(study, workers)
