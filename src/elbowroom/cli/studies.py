@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from elbowroom.cli.common import Out, StudyPath, report_progress, say
+from elbowroom.cli.common import Out, StudyPath, report_progress, say, spare
+from elbowroom.cli.reading import Crs, Dates, Decimal, Meaning, Unit, answers_from, asking
 from elbowroom.errors import Refusal
 
 if TYPE_CHECKING:
@@ -29,18 +30,36 @@ def forecast(
     study: StudyPath,
     planned: Annotated[Path, typer.Argument(help="A table of planned wells.", exists=True, dir_okay=False)],
     out: Out,
+    dates: Dates = None,
+    decimal: Decimal = None,
+    crs: Crs = None,
+    unit: Unit = None,
+    column: Meaning = None,
 ) -> None:
     """Write each planned well's loss and its P90, P50 and P10, as .csv, .xlsx or .gpkg."""
     from elbowroom.intake import read_planned
     from elbowroom.workspace.exports import write_table
 
-    _spare(planned, out)
+    spare(out, planned)
     loaded = _open(study, out)
-    wells = read_planned(planned, loaded.wells)
+    answers = answers_from(dates=dates, decimal=decimal, crs=crs, unit=unit, column=column)
+    with asking():
+        wells = read_planned(planned, loaded.wells, answers, say)
     table = loaded.forecast(wells)
     write_table(table, out, wells)
     if doubtful := int((~table.supported).sum()):
         say(f"{doubtful:,} of {len(table):,} planned wells are outside the data: see unsupported_because.")
+
+
+@commands.command()
+def report(study: StudyPath, out: Out) -> None:
+    """Write a self-contained HTML report for a manager."""
+    from elbowroom.report import report_html
+    from elbowroom.workspace.files import write_atomically
+
+    if out.suffix.lower() in (".pdf", ".docx", ".pptx"):
+        raise Refusal("The report is HTML: end its name with .html. For a PDF, open it in a browser and print it.")
+    write_atomically(out, report_html(_open(study, out), report_progress).encode())
 
 
 @commands.command()
@@ -70,13 +89,8 @@ def _open(study: Path, out: Path) -> "Study":
     from elbowroom.study.results import out_of_date
     from elbowroom.workspace.study_file import load_study
 
-    _spare(study, out)
+    spare(out, study)
     loaded = load_study(study)
     if warning := out_of_date(loaded):
         say(f"{warning} `elbowroom refit` brings it up to date.")
     return loaded
-
-
-def _spare(source: Path, out: Path) -> None:
-    if out.exists() and out.samefile(source):
-        raise Refusal(f"--out would overwrite {source.name}, which this command reads. Choose another name.")

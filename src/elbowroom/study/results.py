@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from elbowroom.causal.fit import METHOD_VERSION, Fit
+from elbowroom.causal.sample import outcome_name
 from elbowroom.errors import Refusal
 from elbowroom.progress import Progress, silent
 from elbowroom.study.core import Study
@@ -84,3 +85,14 @@ def out_of_date(study: Study) -> str | None:
     if study.previous is not None:
         return "Out of date: the data or settings have changed since this fit."
     return None
+
+
+def settings_toml(study: Study) -> str:
+    """The settings with the fit's columns named, so that roles changed in the dashboard carry over to `fit`."""
+    if study.fit is None:
+        return study.settings.to_toml()
+    fit, sample = study.settings.fit, study.sample
+    named = fit.but(outcome=outcome_name(study.wells, fit), controls=sample.controls, modifiers=sample.modifiers)
+    reading = [" ".join(note.split()) for note in study.wells.notes if note.startswith("Read with:")]
+    reminder = "".join(f"# Give `elbowroom fit` these options too. {note}\n" for note in reading if note.isprintable())
+    return reminder + study.settings.but(fit=named).to_toml()

@@ -15,7 +15,7 @@ from elbowroom.workspace.jobs import Job
 from elbowroom.workspace.start import host_file, start_key, starting_study
 
 # These describe the visitor. Every other key belongs to a page, and to the study that was open.
-_KEPT = {"visitor", "desk", "revision", "study", "touring", "chart_format"}
+_KEPT = {"visitor", "desk", "revision", "study", "touring", "chart_format", "units", "unit_shown"}
 
 
 def visitor() -> str:

@@ -10,6 +10,7 @@ from elbowroom.ui.elements import inert, refusals
 from elbowroom.ui.jobs import follow_job, is_running, start_fit
 from elbowroom.ui.session import current_study, desk, set_study
 from elbowroom.ui.sign_in import account, admit
+from elbowroom.ui.tour import tour_bar, tour_button
 from elbowroom.workspace.study_file import ENDING, study_bytes
 
 PAGES = {
@@ -48,6 +49,7 @@ def run(pages_folder: Path) -> None:
     # One container whatever it holds, so that a message up here does not redraw the page below.
     with st.container():
         _header(page.title)
+        tour_bar(page.url_path or "overview")
     with refusals():
         page.run()
 
@@ -55,6 +57,7 @@ def run(pages_folder: Path) -> None:
 def _header(title: str) -> None:
     current_study()
     with st.sidebar:
+        tour_button()
         _length_switch()
         _chart_format()
         account()

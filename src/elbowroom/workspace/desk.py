@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import fields
 from weakref import WeakValueDictionary
 
 from elbowroom.errors import Refusal
@@ -39,8 +40,12 @@ class Desk:
     def put(self, study: Study) -> None:
         """An edit replaces the stored study. Anything else is stored beside it."""
         with self._lock:
-            edit = self.slot if self.study is not None and _continues(self.study, study) else None
-            self._show(study, edit or self.shelf.new_slot())
+            old, slot = self.study, self.slot
+            if old is None or not _continues(old, study):
+                slot = self.shelf.new_slot()
+            elif old.fit is not None and old.fit_key == study.fit_key:
+                study = _with_fit(study, old)  # the fit may have ended while a page was making this edit
+            self._show(study, slot)
             self.save()
 
     def add(self, study: Study) -> None:
@@ -116,7 +121,7 @@ def _with_fit(now: Study, fitted: Study) -> Study:
     """Keep the edits that were made while the fit ran."""
     if now.fit is not None:
         return now
-    return fitted.edited(wells=now.wells, settings=now.settings, name=now.name, scenarios=now.scenarios)
+    return fitted.edited(**{f.name: getattr(now, f.name) for f in fields(Study) if f.name not in ("fit", "previous")})
 
 
 # A desk lasts as long as a tab or a job holds it, so idle visitors cost no memory.

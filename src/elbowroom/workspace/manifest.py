@@ -28,6 +28,14 @@ class ResultsEntry(BaseModel):
     tables: list[Annotated[str, StringConstraints(pattern=r"^[a-z_]{1,31}$")]]
 
 
+class SurfaceEntry(BaseModel):
+    column: str
+    bench: str
+    centre: tuple[float, float]
+    notes: tuple[str, ...]
+    method: dict[str, Any]
+
+
 class Manifest(BaseModel):
     format: str = FORMAT
     version: int = FORMAT_VERSION
@@ -39,6 +47,7 @@ class Manifest(BaseModel):
     monthly: bool
     settings: dict[str, Any]
     scenarios: dict[str, dict[str, Any]]
+    surfaces: list[SurfaceEntry]
     truth: dict[str, Any] | None
     results: ResultsEntry | None
     previous: bool

@@ -20,8 +20,9 @@ from elbowroom.synthetic.physics import Physics
 from elbowroom.wells import LEFT_OUT_COLUMNS, MONTHLY_COLUMNS, STANDARD, Column, Role, WellSet
 from elbowroom.workspace.codec import classes_within, decode, encode
 from elbowroom.workspace.files import write_atomically
-from elbowroom.workspace.manifest import FORMAT, FORMAT_VERSION, ColumnEntry, Manifest, ResultsEntry
+from elbowroom.workspace.manifest import FORMAT, FORMAT_VERSION, ColumnEntry, Manifest, ResultsEntry, SurfaceEntry
 from elbowroom.workspace.parts import Parts, parquet_bytes
+from elbowroom.workspace.rock_maps import read_rock_maps, write_rock_maps
 
 ENDING = ".elbowroom"
 MAX_UNPACKED_BYTES = 2 * 2**30
@@ -58,7 +59,8 @@ def read_manifest(path: Path) -> Manifest:
 
 def _write(study: Study, parts: Parts) -> None:
     results = None if study.previous else latest_results(study)
-    parts.write_json("study.json", _describe(study, results).model_dump(mode="json"))
+    surfaces = write_rock_maps(study.rock_maps, parts)
+    parts.write_json("study.json", _describe(study, surfaces, results).model_dump(mode="json"))
     _write_wells(study.wells, parts)
     if study.truth:
         parts.write_table("truth.parquet", study.truth.table)
@@ -71,7 +73,7 @@ def _write(study: Study, parts: Parts) -> None:
         _write(study.previous, parts.within("previous"))
 
 
-def _describe(study: Study, results: Results | None) -> Manifest:
+def _describe(study: Study, surfaces: list[SurfaceEntry], results: Results | None) -> Manifest:
     return Manifest(
         name=study.name,
         saved=datetime.now(UTC),
@@ -81,6 +83,7 @@ def _describe(study: Study, results: Results | None) -> Manifest:
         monthly=study.wells.monthly is not None,
         settings=study.settings.model_dump(mode="json"),
         scenarios=study.scenarios,
+        surfaces=surfaces,
         truth=study.truth.physics.model_dump(mode="json") if study.truth else None,
         results=ResultsEntry(**vars(results) | {"tables": list(results.tables)}) if results else None,
         previous=study.previous is not None,
@@ -131,6 +134,7 @@ def _read(parts: Parts, outermost: bool = True) -> Study:
         "name": manifest.name,
         "truth": None if physics is None else Truth(Physics.checked(physics), parts.read_table("truth.parquet")),
         "scenarios": manifest.scenarios,
+        "rock_maps": read_rock_maps(manifest.surfaces, parts),
     }
     if manifest.results:
         fit = _read_model(manifest.results, parts.within("model"))

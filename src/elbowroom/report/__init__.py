@@ -1,0 +1,39 @@
+"""A study as one HTML file for a manager, from the pages' own sentences and charts."""
+
+from collections.abc import Callable
+
+from elbowroom.errors import Refusal
+from elbowroom.progress import Progress, silent
+from elbowroom.report import plan, sections
+from elbowroom.report.document import Section, render
+from elbowroom.study.core import Study
+from elbowroom.study.results import last_fitted, out_of_date
+from elbowroom.study.wording import headline, trust_sentence
+
+_PLAN = "The recommended plan"
+_CONTENTS: dict[str, Callable[[Study], Section]] = {
+    "The finding": sections.finding,
+    "The paradox": sections.paradox,
+    "The cost of spacing": sections.curves,
+    "The map": sections.where,
+    _PLAN: plan.plan,
+    "Trust checks": sections.trust,
+    "Validation": sections.validation,
+    "Assumptions": sections.assumptions,
+    "The plan's assumptions": plan.plan_assumptions,
+    "Wells left out": sections.left_out,
+}
+
+
+def report_html(study: Study, progress: Progress = silent) -> str:
+    """After an edit, this reports the last fit and says that it is out of date."""
+    fitted = last_fitted(study)
+    found, written = headline(fitted), {}
+    for done, (title, write) in enumerate(_CONTENTS.items()):
+        progress(done / len(_CONTENTS), title)
+        try:
+            written[title] = write(fitted)
+        except Refusal as refusal:
+            written[title] = Section("These data do not allow this part.", [str(refusal)], refused=True)
+    decision = [] if written[_PLAN].refused else [written[_PLAN].answer]
+    return render(fitted, [found, *decision, trust_sentence(fitted)], written, out_of_date(study))
