@@ -29,8 +29,10 @@ class Answers:
         exact = self.given.get((topic, subjects[0]))
         return exact or next((answers[key] for key in map(header_key, subjects) if key in answers), None)
 
-    def plus(self, topic: Topic, subject: str, answer: str) -> Self:
-        return type(self)({**self.given, (topic, subject): answer})
+    def plus(self, topic: Topic, subject: str, answer: str | None) -> Self:
+        """With one more answer or, given none, without the one on that subject."""
+        given = {**self.given, (topic, subject): answer}
+        return type(self)({key: said for key, said in given.items() if said})
 
     def on(self, topic: Topic) -> dict[str, str]:
         return {subject: answer for (about, subject), answer in self.given.items() if about == topic}

@@ -17,7 +17,7 @@ from elbowroom.intake.tables import listed
 from elbowroom.intake.vocabulary import FIELDS
 from elbowroom.laterals import Laterals
 from elbowroom.spacing.ready_made import READY_MADE, has_ready_made
-from elbowroom.wells import Column, Role, WellSet, standard_table
+from elbowroom.wells import REPEATED_ROW, Column, Role, WellSet, standard_table
 
 _NEAREST = 5
 _RECENT_SHARE = 0.25

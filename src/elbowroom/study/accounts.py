@@ -6,8 +6,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from elbowroom.arrays import Flags
+from elbowroom.intake.log import counted
+from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
-from elbowroom.wells import REPEATED_ROW, UNPLACED_MONTH
+from elbowroom.wells import REPEATED_ROW, UNPLACED_MONTH, Role
 
 FITTED, NEIGHBOUR_ONLY, LEFT_OUT, SPARE = "Fitted", "Neighbour only", "Left out", "Spare row"
 
@@ -17,19 +20,27 @@ class Accounts:
     """A row for each well, and for each row of the files that did not become one.
 
     The columns are well_id, status, reason, doubts, and the source of a row that is no well.
+    `fitted` flags the well set's rows.
     """
 
     rows: pd.DataFrame
+    fitted: Flags
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        table, reasons, others = study.wells.table, study.exclusions, study.wells.left_out
+        return stage(lambda: cls._of(study), "accounts", study.fit_key, study.wells.left_out)
+
+    @classmethod
+    def _of(cls, study: Study) -> Self:
+        table, others = study.wells.table, study.wells.left_out
+        has_outcome = study.settings.fit.outcome or study.wells.named(Role.OUTCOME)
+        reasons = study.exclusions if has_outcome else pd.Series("No production was given", table.index)
         status = np.select([reasons == "", table.heel_longitude.notna()], [FITTED, NEIGHBOUR_ONLY], LEFT_OUT)
         wells = pd.DataFrame(
             {"well_id": table.well_id, "status": status, "reason": reasons, "doubts": table.get("flags")}
         )
         others = others.assign(status=np.where(others.reason.isin([REPEATED_ROW, UNPLACED_MONTH]), SPARE, LEFT_OUT))
-        return cls(pd.concat([wells, others], ignore_index=True).astype("str").fillna(""))
+        return cls(pd.concat([wells, others], ignore_index=True).astype("str").fillna(""), status == FITTED)
 
     def count(self, status: str) -> int:
         return int((self.rows.status == status).sum())
@@ -41,10 +52,9 @@ class Accounts:
 
     @property
     def sentence(self) -> str:
-        return (
-            f"Of {self.read:,} wells read, {self.count(FITTED):,} go into the fit, "
-            f"{self.count(NEIGHBOUR_ONLY):,} count only as neighbours and {self.count(LEFT_OUT):,} are left out."
-        )
+        fitted, neighbours, left_out = (f"{self.count(status):,}" for status in (FITTED, NEIGHBOUR_ONLY, LEFT_OUT))
+        read = counted(self.read, "well")
+        return f"{read} read: {fitted} to fit, {neighbours} kept only as neighbours, {left_out} left out."
 
     def reasons(self) -> pd.DataFrame:
         """Status, reason and rows, for all that is not fitted; the commonest first within each status."""
