@@ -46,7 +46,7 @@ if neighbours.open and measured:
     with neighbours:
         listed = neighbour_table(study, row)
         if len(listed):
-            st.dataframe(listed)
+            st.dataframe(listed, placeholder="")
             table_downloads(listed, "neighbours")
         else:
             st.markdown("No well counts as this one’s neighbour under the thresholds below.")

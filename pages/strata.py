@@ -8,6 +8,7 @@ from elbowroom.study.strata import (
     change_text,
     confounding,
     paradox_sentence,
+    remarks,
     strata_table,
     stratify,
     trend_by_bin_count,
@@ -21,7 +22,6 @@ finding = st.container()
 with st.container(border=True):
     measure, binnings = strata_controls(study)
 strata = stratify(study, measure, binnings)
-thin = int(strata.table.thin.sum())
 
 with finding:
     answer(paradox_sentence(strata))
@@ -30,14 +30,8 @@ with finding:
             f"Tightly spaced wells also differ in {strata.held_constant}, and the raw trend credits that to spacing."
         )
         st.markdown(f":orange-badge[:material/swap_vert: Simpson’s paradox] {inert(cause)}")
-    show_chart(paradox_chart(strata, height=470), "paradox")
-    remarks = {
-        "Each line on the right is one bin, and dashes tell the second column’s bins apart.": len(binnings) > 1,
-        f"Thin bins, drawn dotted: {thin} of {len(strata.table)}.": thin,
-        f"Wells with no such neighbour, and so not shown: {strata.omitted:,}.": strata.omitted,
-    }
-    if any(remarks.values()):
-        st.caption(" ".join(remark for remark, applies in remarks.items() if applies))
+    show_chart(paradox_chart(strata, height=480), "paradox")
+    st.caption(remarks(strata))
 
 bins, counts, columns, method = st.tabs(
     ["The bins", "Number of bins", "What confounds most", "How to read this"], key="detail", on_change="rerun"
@@ -45,7 +39,7 @@ bins, counts, columns, method = st.tabs(
 if bins.open:
     with bins:
         table = strata_table(strata)
-        st.dataframe(table, hide_index=True)
+        st.dataframe(table, hide_index=True, placeholder="")
         st.caption(f"A bin is thin with under {MIN_WELLS} wells or {MIN_PADS} pads: its own trend is mostly chance.")
         table_downloads(table, "strata")
 if counts.open:

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 from cachetools import cached
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from elbowroom.arrays import Flags, Floats, Ints
 from elbowroom.units import DAYS_PER_MONTH, MCF_PER_BOE
@@ -33,6 +33,12 @@ _DAYS_PER_WELL = 1e6
 def epoch_days(dates: ArrayLike) -> Floats:
     """Days since 1970; NaN where unknown."""
     return np.asarray((np.asarray(dates) - np.datetime64(0, "D")) / np.timedelta64(1, "D"))
+
+
+def calendar_months(dates: pd.Series) -> tuple[Ints, NDArray[np.datetime64]]:
+    """A code for each date, and the month of each code. Millions of rows hold few dates, so each is converted once."""
+    code, distinct = pd.factorize(dates.to_numpy("datetime64[us]"))
+    return code, distinct.astype("datetime64[M]")
 
 
 def cumulative(wells: WellSet, fluid: Fluid, end_months: ArrayLike, start_months: ArrayLike = 0.0) -> Floats:
@@ -62,21 +68,16 @@ class Histories:
     @classmethod
     def of(cls, wells: WellSet) -> Self:
         months, count = _months(wells), len(wells)
-        flowing = months[(months.oil > 0) | (months.gas > 0)]
-        span = flowing.groupby("well").begins.agg(["min", "max"]).reindex(range(count))
-        first, last = span["min"].to_numpy(), span["max"].to_numpy()
+        flowing = (months.oil > 0) | (months.gas > 0)
+        first, last = (_by_well(pick, months.begins.where(flowing), months.well, count) for pick in (np.fmin, np.fmax))
         stated = epoch_days(wells.table.first_production_date)
         whole = _starts_on_record(months, first, stated)
-        active = (months.oil > 0) | (months.gas > 0) | months.blank
-        life = months[active & months.begins.between(first[months.well], last[months.well])]
+        life = months[(flowing | months.blank) & months.begins.between(first[months.well], last[months.well])]
         begins, calendar_days, producing_days = _time_on_line(life, stated)
-        well, start = life.well.to_numpy(), np.full(count, np.nan)
-        np.fmin.at(start, well, begins)
-        ends = (months.begins + months.length)[~months.blank].groupby(months.well).max().reindex(range(count))
+        start = np.where(whole, _by_well(np.fmin, begins, life.well, count), np.nan)
+        last_report = _by_well(np.fmax, (months.begins + months.length).mask(months.blank), months.well, count)
         reported = {fluid: life[fluid].to_numpy() for fluid in ("oil", "gas")}
-        return cls(
-            well, begins, calendar_days, producing_days, reported, np.where(whole, start, np.nan), ends.to_numpy()
-        )
+        return cls(life.well.to_numpy(), begins, calendar_days, producing_days, reported, start, last_report)
 
     @cached_property
     def lifetime_days(self) -> Floats:
@@ -118,11 +119,16 @@ class Histories:
         """Running totals at the start of each month: of each fluid, and of the days on which it was not reported."""
         amounts = {}
         for fluid, volume in self.reported.items():
-            rate = pd.Series(volume / self.producing_days).groupby(self.well)
-            bridge = np.nan_to_num((rate.ffill() + rate.bfill()).to_numpy() / 2) * self.producing_days
-            amounts[fluid] = np.where(np.isnan(volume), bridge, volume)
+            amounts[fluid] = self._bridged(volume)
             amounts[f"{fluid} gaps"] = np.isnan(volume) * self.producing_days
         return {name: np.r_[0, values.cumsum()] for name, values in amounts.items()}
+
+    def _bridged(self, volume: Floats) -> Floats:
+        """With each unreported month at the mean of the rates before and after it, or zero if it lacks either."""
+        rows = np.isin(self.well, self.well[np.isnan(volume)])
+        rate, filled = pd.Series(volume[rows] / self.producing_days[rows]).groupby(self.well[rows]), volume.copy()
+        filled[rows] = (rate.ffill() + rate.bfill()).fillna(0) / 2 * self.producing_days[rows]
+        return filled
 
     def _locate(self, clock: tuple[Floats, Floats], rows: Ints, day: Floats) -> tuple[Ints, Floats]:
         """The month in which each day falls, and how far through it."""
@@ -137,6 +143,12 @@ def histories_of(wells: WellSet) -> Histories:
     return Histories.of(wells)
 
 
+def _by_well(pick: np.ufunc, values: ArrayLike, well: ArrayLike, count: int) -> Floats:
+    result = np.full(count, np.nan)
+    pick.at(result, np.asarray(well), np.asarray(values))
+    return result
+
+
 def _read(totals: Floats, month: Ints, share: Floats) -> Floats:
     return np.asarray(totals[month] + share * (totals[month + 1] - totals[month]))
 
@@ -144,11 +156,11 @@ def _read(totals: Floats, month: Ints, share: Floats) -> Floats:
 def _months(wells: WellSet) -> pd.DataFrame:
     monthly = pd.DataFrame(columns=MONTHLY_COLUMNS) if wells.monthly is None else wells.monthly
     code, ids = pd.factorize(monthly.well_id)
-    month = monthly.month.to_numpy("datetime64[us]").astype("datetime64[M]")
-    begins = epoch_days(month)
+    month, calendar = calendar_months(monthly.month)
+    begins, length = epoch_days(calendar)[month], (epoch_days(calendar + 1) - epoch_days(calendar))[month]
     oil, gas, days = (monthly[name].to_numpy(float) for name in ("oil_bbl", "gas_mcf", "days"))
     well = pd.Index(wells.table.well_id).get_indexer(ids)[code]
-    columns = {"well": well, "begins": begins, "length": epoch_days(month + 1) - begins, "days": days}
+    columns = {"well": well, "begins": begins, "length": length, "days": days}
     months = pd.DataFrame(columns | {"oil": oil, "gas": gas, "blank": np.isnan(oil) & np.isnan(gas)})
     order = np.argsort(well * _DAYS_PER_WELL + begins, kind="stable")
     return months.take(order[well[order] >= 0])

@@ -168,3 +168,8 @@ def test_alternative_layouts_share_their_parents_but_never_each_other():
     wells = field(well("a", 500), well("b", 800), well("parent"))
     pairs = find_neighbours(wells.table, wells.frame, RULES, layout=np.array([0, 1, -1]))
     assert pairs[["well", "neighbour"]].to_numpy().tolist() == [[0, 2], [1, 2], [2, 0], [2, 1]]
+
+
+def test_a_drilled_well_that_is_planned_again_is_not_its_own_neighbour():
+    planned = standard_table(table_of(well("A", replaces=0)))
+    assert planned_pairs(field(well("A"), well("B", 600)), planned, RULES).neighbour.tolist() == [2]

@@ -114,10 +114,11 @@ def _gaps(x: Floats, y: Floats, width_ft: float, length: Length) -> list[dict[st
     middle_x, middle_y = (length.from_ft(axis[ends].mean(axis=1)) for axis in (x, y))
     text = [f"{length.from_ft(feet):,.0f}" if feet >= _LABEL_SHARE * width_ft else "" for feet in gap.tolist()]
     quiet = {"hoverinfo": "skip", "showlegend": False}
-    written = {"text": text, "textposition": "bottom center", "textfont": {"size": 11, "color": MUTED}}
+    written: dict[str, Any] = {"text": text, "textposition": "bottom center", "textfont": {"size": 11, "color": MUTED}}
+    written["marker"] = {"size": 12, "opacity": 0}  # holds the text clear of the line
     return [
         {"x": line_x, "y": line_y, "mode": "lines", "line": {"color": MUTED, "width": 1, "dash": "dot"}, **quiet},
-        {"x": middle_x, "y": middle_y, "mode": "text", **written, **quiet},
+        {"x": middle_x, "y": middle_y, "mode": "markers+text", **written, **quiet},
     ]
 
 

@@ -30,11 +30,15 @@ _CLASSES = {
     **{"Child": CAUSAL, "Sibling": SIBLING, "Parent": PARENT, STAND_ALONE: TRUTH},
     **{CROSSING: NAIVE, VERTICAL: STRATIFIED, NOT_KNOWN: MUTED},
 }
-_TODAY = {"nearest_ft": "nearest_today_ft", "nearest_any_zone_ft": "nearest_any_zone_today_ft"}
+_TODAY = {
+    "nearest_ft": "nearest_today_ft",
+    "nearest_any_zone_ft": "nearest_any_zone_today_ft",
+    "wells_per_section": "wells_per_section_today",
+}
 _COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 
-def field_map(study: Study, name: str, chosen: int, height: int = 460) -> go.Figure:
+def field_map(study: Study, name: str, chosen: int, height: int = 530) -> go.Figure:
     """Every well coloured by a measure, with a ring round the chosen one. A click gives a row as `customdata`."""
     (title, values), wells, everyone = shown_measure(study, name), study.wells, np.arange(len(study.wells))
     if pd.api.types.is_numeric_dtype(values):
@@ -43,7 +47,7 @@ def field_map(study: Study, name: str, chosen: int, height: int = 460) -> go.Fig
         figure = well_map(wells, everyone, values.to_numpy(), title, study.length, scale=scale, height=height)
         _add_targets(figure, study, everyone[values.isna()], MUTED)
     else:
-        figure = new_map(study.length, height)
+        figure = new_map(study.length, height).update_layout(margin_t=80)
         for kind, colour in _CLASSES.items():
             if len(rows := everyone[values == kind]):
                 add_laterals(figure, wells, rows, study.length, colour, 1.6, kind)
@@ -58,7 +62,7 @@ def close_up(study: Study, row: int, height: int = 380) -> go.Figure:
     wells, pairs, length = study.wells, pairs_of(study, row).query("neighbour >= 0"), study.length
     places, per_ft = _places(study, np.arange(len(wells))), map_scale(length)[1]
     half = per_ft * max(0.75 * wells.laterals.length[row], 1.2 * study.settings.spacing.max_horizontal_ft)
-    around = np.flatnonzero(np.abs(places - places[row]).max(axis=1) <= 3 * half)
+    around = np.flatnonzero(np.abs(places - places[row]).max(axis=1) <= 5 * half)
     figure = new_map(length, height)
     add_laterals(figure, wells, np.setdiff1d(around, [row, *pairs.neighbour]), length, width=1)
     for kind, rows in pairs.groupby("kind").neighbour:

@@ -36,14 +36,28 @@ def paradox_chart(strata: Strata, height: int = 500) -> go.Figure:
         names = "; ".join(plain(bins.names[row[f"bin_{n}"]]) for n, bins in enumerate(strata.bins))
         figure.add_scatter(
             **_line(np.linspace(row["least"], row["most"], 8), row["measure"], row["outcome"], row["slope"], step),
-            line={"color": colours[row["bin_0"]], "width": 1.5 if row["thin"] else 5 - len(strata.bins), "dash": dash},
+            line={
+                "color": colours[row["bin_0"]],
+                "width": 1.5 if row["thin"] else 7 - 2 * len(strata.bins),
+                "dash": dash,
+            },
             xaxis="x2",
             name=plain(first.names[row["bin_0"]]),
             legendgroup=str(row["bin_0"]),
             showlegend=leads,
             hovertemplate=f"{names}<br>{change_text(row['slope'])}, from {row['wells']:,} wells<extra></extra>",
         )
-    return figure
+    # The averages climb towards tighter spacing even where every line falls: that is the paradox.
+    averages = {"color": [colours[code] for code in table.bin_0], "line": {"color": "white", "width": 2}}
+    return figure.add_scatter(
+        x=table.measure * step,
+        y=np.exp(table.outcome),
+        xaxis="x2",
+        mode="markers",
+        marker=averages | {"size": 16 if len(table) <= 6 else 10},
+        hoverinfo="skip",
+        showlegend=False,
+    )
 
 
 def bin_count_chart(trends: pd.DataFrame, strata: Strata) -> go.Figure:
@@ -95,13 +109,13 @@ def _two_panels(strata: Strata, height: int) -> go.Figure:
         "tickformat": ",~g",
     }
     headings = [
-        _heading("All wells together", strata.pooled, strata, NAIVE, 0.24),
-        _heading(f"Wells alike in {strata.held_constant}", strata.within, strata, STRATIFIED, 0.76),
+        *_heading("All wells together", strata.pooled, strata, NAIVE, 0.24),
+        *_heading(f"Wells alike in {strata.held_constant}", strata.within, strata, STRATIFIED, 0.76),
     ]
     return new_figure(
         y_title=strata.yield_title,
         height=height,
-        margin={"t": 74},
+        margin={"t": 88},
         xaxis=across | {"domain": [0, 0.48]},
         xaxis2=across | {"domain": [0.52, 1], "anchor": "y"},
         yaxis={"type": "log", "range": [low, high], "tickvals": _round_ticks(low, high), "tickformat": ",~r"},
@@ -116,16 +130,16 @@ def _round_ticks(low: float, high: float) -> list[float]:
     return [step * 10.0**power for power in range(int(np.floor(low)), int(np.ceil(high))) for step in steps]
 
 
-def _heading(title: str, trend: Trend, strata: Strata, colour: str, x: float) -> dict[str, Any]:
+def _heading(title: str, trend: Trend, strata: Strata, colour: str, x: float) -> list[dict[str, Any]]:
     arrow = "↗ " if trend.slope > 0 else "↘ " if trend.slope < 0 else ""
-    figure = f"<span style='font-size:22px;color:{colour}'><b>{arrow}{change_text(trend.slope)}</b></span>"
-    interval = f"95% interval {change_text(trend.low)} to {change_text(trend.high)}" if arrow else ""
-    text = (
-        f"<b>{plain(title)}</b><br>{figure} for {strata.measure.step_text}"
-        f"<br><span style='font-size:12px;color:{MUTED}'>{interval}</span>"
-    )
+    interval = f" (95% interval {change_text(trend.low)} to {change_text(trend.high)})" if arrow else ""
+    lines = [
+        (f"<b>{plain(title)}</b>", 58, {"size": 15}),
+        (f"<b>{arrow}{change_text(trend.slope)}</b>", 22, {"size": 28, "color": colour}),
+        (f"for {strata.measure.step_text}{interval}", 6, {"size": 12}),
+    ]
     place = {"xref": "paper", "yref": "paper", "x": x, "y": 1, "xanchor": "center", "yanchor": "bottom"}
-    return place | {"text": text, "showarrow": False, "font": {"size": 15}}
+    return [place | {"text": text, "yshift": up, "font": font, "showarrow": False} for text, up, font in lines]
 
 
 def _dots(strata: Strata, rows: Ints, colour: str) -> dict[str, Any]:
@@ -133,7 +147,7 @@ def _dots(strata: Strata, rows: Ints, colour: str) -> dict[str, Any]:
         "x": (strata.wells.measure[rows] * strata.measure.step).astype(np.float32),
         "y": np.exp(strata.wells.outcome[rows]).astype(np.float32),
         "mode": "markers",
-        "marker": {"color": colour, "size": 4, "opacity": 0.3},
+        "marker": {"color": colour, "size": 4, "opacity": 0.25},
         "hoverinfo": "skip",
         "showlegend": False,
     }

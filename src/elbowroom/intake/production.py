@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from elbowroom.arrays import Flags, Floats
-from elbowroom.histories import Fluid, Histories, cumulative, histories_of
+from elbowroom.histories import Fluid, Histories, calendar_months, cumulative, histories_of
 from elbowroom.units import DAYS_PER_MONTH
 from elbowroom.wells import MONTHLY_COLUMNS, Column, Role, WellSet
 
@@ -29,8 +29,10 @@ def clean_monthly(rows: pd.DataFrame) -> pd.DataFrame:
     """
     rows = rows.reindex(columns=[*MONTHLY_COLUMNS, "pool"]).dropna(subset=["well_id", "month"])
     well, ids = pd.factorize(rows.well_id, sort=True)
-    reports = _reports(rows).assign(well=well)
-    reports["key"] = well * 2**20 + reports.month.to_numpy().astype("datetime64[M]").astype(np.int64)
+    month, calendar = calendar_months(rows.month)
+    reports = _reports(rows).assign(
+        well=well, month=calendar.astype("datetime64[us]")[month], key=well * 2**20 + calendar.astype(np.int64)[month]
+    )
     repeated = reports.key.duplicated(keep=False)
     months = pd.concat([reports[~repeated], _combined(reports[repeated])], join="inner").sort_values("key")
     return months.assign(well_id=ids.astype("str").take(months.well))[MONTHLY_COLUMNS].reset_index(drop=True)
@@ -73,13 +75,12 @@ def _reports(rows: pd.DataFrame) -> pd.DataFrame:
     idle, withheld = ~(volumes > 0).any(axis=1), pool_is(_WITHHELD_POOL, False)
 
     def cleaned(volume: Floats) -> Floats:
-        # A negative volume corrects some earlier month, and says nothing of this one.
         volume = np.where((days == 0) & idle & np.isfinite(volume).any(), 0, volume)
+        # A negative volume corrects some earlier month, and says nothing of this one.
         return np.where((volume < 0) | np.isinf(volume) | (withheld & idle), np.nan, volume)
 
     return pd.DataFrame(
         {
-            "month": date.astype("datetime64[M]").astype("datetime64[us]"),
             "date": date,
             "pool": pool,
             "placeholder": pool_is(_PLACEHOLDER_POOL, True),

@@ -15,7 +15,8 @@ MEASURES = {
     "nearest_any_zone_ft": Column("Nearest neighbour in any zone at drill", Role.SPACING, "ft"),
     "nearest_today_ft": Column("Nearest same-zone neighbour today", Role.SPACING, "ft"),
     "nearest_any_zone_today_ft": Column("Nearest neighbour in any zone today", Role.SPACING, "ft"),
-    "wells_per_section": Column("Wells per section", Role.SPACING),
+    "wells_per_section": Column("Wells per section at drill", Role.SPACING),
+    "wells_per_section_today": Column("Wells per section today", Role.SPACING),
     "bounded": Column("Bounded at drill", Role.SPACING),
     "bounded_today": Column("Bounded today", Role.SPACING),
     "relation": Column("Parent, child or sibling", Role.SPACING),
@@ -60,7 +61,8 @@ def well_measures(pairs: pd.DataFrame, count: int, rules: SpacingRules) -> pd.Da
             "nearest_any_zone_ft": least(at_drill),
             "nearest_today_ft": np.fmin(*now),
             "nearest_any_zone_today_ft": least(everyone),
-            "wells_per_section": FT_PER_MILE / ((np.fmin(*then) + np.fmax(*then)) / 2).clip(min=1),
+            "wells_per_section": _per_section(then),
+            "wells_per_section_today": _per_section(now),
             "bounded": bounded(then, guessed | (zone & undated)),
             "bounded_today": bounded(now, guessed),
             "relation": np.select([tally(rows) > 0 for rows in relations.values()], list(relations), STAND_ALONE),
@@ -83,3 +85,8 @@ def drilled_measures(wells: WellSet, pairs: pd.DataFrame, rules: SpacingRules) -
         **{name: measures[name].mask(unmeasured, NOT_KNOWN) for name in ("bounded", "bounded_today")},
         parent_count=measures.parent_count.mask(unmeasured),
     )
+
+
+def _per_section(sides: Floats) -> Floats:
+    """From the mean of the two sides' distances, or from the one side that has a neighbour."""
+    return np.asarray(FT_PER_MILE / ((np.fmin(*sides) + np.fmax(*sides)) / 2).clip(min=1))

@@ -23,7 +23,10 @@ def wells_near(wells: WellSet, planned: pd.DataFrame, rules: SpacingRules) -> pd
     ends, margin = np.vstack([new.heel, new.toe]), 1.1 * rules.max_horizontal_ft
     low, high = np.fmin.reduce(ends, initial=np.inf) - margin, np.fmax.reduce(ends, initial=-np.inf) + margin
     inside = (np.maximum(old.heel, old.toe) >= low) & (np.minimum(old.heel, old.toe) <= high)
-    return wells.table[inside.all(axis=1)]
+    near = inside.all(axis=1)
+    if "replaces" in planned:  # a drilled well that is planned again must not be its own neighbour
+        near[planned.replaces[planned.replaces >= 0].to_numpy(int)] = False
+    return wells.table[near]
 
 
 def planned_pairs(wells: WellSet, planned: pd.DataFrame, rules: SpacingRules) -> pd.DataFrame:

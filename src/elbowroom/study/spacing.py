@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from elbowroom.arrays import Ints
+from elbowroom.phrases import percent
 from elbowroom.spacing.completeness import completeness
 from elbowroom.spacing.measures import MEASURES, NOT_KNOWN, STAND_ALONE
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
-from elbowroom.study.wording import percent
 from elbowroom.units import DAYS_PER_YEAR
 
 YEARLY_QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9)
@@ -83,10 +83,14 @@ def neighbour_table(study: Study, row: int) -> pd.DataFrame:
 
 
 def example_well(study: Study) -> int:
-    """A well worth showing first: one with parents, siblings and about six neighbours."""
-    measures, count = study.measures, np.bincount(study.pairs.well, minlength=len(study.wells))
-    plain = (measures.bounded != "Bounded") * 3 + (measures.relation != "Child") * 2 + 9 * (count == 0)
-    return int(np.argmin(plain + np.abs(count - 6) + 3 * study.wells.table.set_aside.notna()))
+    """A well worth showing first: a bounded child with about eight neighbours, of as many kinds as may be."""
+    measures, pairs, days = study.measures, study.pairs, study.settings.spacing.sibling_days
+    count, *kinds = (
+        np.bincount(pairs.well[rows], minlength=len(measures))
+        for rows in (pairs.well >= 0, pairs.age_days > days, pairs.age_days < -days, ~pairs.same_zone)
+    )
+    interest = np.sign(kinds).sum(axis=0) + (measures.bounded == "Bounded") - study.wells.table.set_aside.notna()
+    return int(np.argmax(np.where(count > 0, 3 * interest - np.abs(count - 8), -np.inf)))
 
 
 def find_well(study: Study, text: str) -> Ints:

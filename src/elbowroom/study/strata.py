@@ -65,7 +65,8 @@ def spacing_measures(study: Study) -> dict[str, Measure]:
     length, values = study.length, _measure_values(study)
     near, closer = length.text(_YARDSTICK_FT), 100 if length.symbol == "ft" else 50
     distance = (length.symbol, -closer, f"each {closer} {length.symbol} closer")
-    steps = {"wells_per_section": ("", 1, "each extra well a section"), "parent_count": ("", 1, "each extra parent")}
+    steps = dict.fromkeys(("wells_per_section", "wells_per_section_today"), ("", 1, "each extra well a section"))
+    steps["parent_count"] = ("", 1, "each extra parent")
     steps["parent_age_days"] = ("years", 1, "each extra year of the parent’s age")
     measures = {CROWDING: Measure("Crowding", f"as a number of neighbours at {near}", 1, f"each neighbour at {near}")}
     measures |= {name: Measure(MEASURES[name].label, *steps.get(name, distance)) for name in values if name in MEASURES}
@@ -129,6 +130,20 @@ def paradox_sentence(strata: Strata) -> str:
     if strata.reversed:
         return f"The trend changes sign, though that could be chance: {trends}."
     return f"No reversal here: {trends}{'' if within.clear else ', which could be chance'}."
+
+
+def remarks(strata: Strata) -> str:
+    """What the picture needs said under it."""
+    table = strata.table
+    against = int(((table.slope * strata.within.slope < 0) & ~table.thin).sum())
+    sentences = {
+        "Each line on the right is one bin, with a dot at its average well.": True,
+        "Dashes tell the second column’s bins apart.": len(strata.bins) > 1,
+        f"Bins that slope against the rest, by chance or because their wells still differ: {against}.": against,
+        f"Thin bins, drawn dotted: {table.thin.sum()} of {len(table)}.": table.thin.any(),
+        f"Wells with no such neighbour, and so not shown: {strata.omitted:,}.": strata.omitted,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
 def strata_table(strata: Strata) -> pd.DataFrame:
@@ -218,7 +233,7 @@ def _confounders(study: Study) -> dict[str, tuple[str, pd.Series]]:
     for name in dict.fromkeys([*study.sample.controls, *wells.named(Role.ROCK, Role.DESIGN, Role.CONTEXT), *labels]):
         column, values = wells.columns[name], table[name]
         if pd.api.types.is_datetime64_any_dtype(values):
-            column, values = replace(column, unit="year"), values.dt.year + (values.dt.dayofyear - 1) / 366
+            column, values = replace(column, unit="year"), values.dt.year + (values.dt.day_of_year - 1) / 366
         elif pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values):
             values = values.astype(float)
             if column.unit == "ft":

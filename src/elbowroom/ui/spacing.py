@@ -70,9 +70,11 @@ def well_facts(study: Study, row: int) -> None:
         "Nearest, same zone": [distance("nearest_ft"), distance("nearest_today_ft")],
         "Nearest, any zone": [distance("nearest_any_zone_ft"), distance("nearest_any_zone_today_ft")],
         "Sides": [measures.bounded, measures.bounded_today],
-        "Wells per section": [f"{measures.wells_per_section:.1f}".replace("nan", "–"), ""],
+        "Wells per section": [
+            f"{measures[f'wells_per_section{when}']:.1f}".replace("nan", "–") for when in ("", "_today")
+        ],
     }
-    st.table(pd.DataFrame(facts, index=["At drill", "Today"]), border="horizontal")
+    st.table(pd.DataFrame(facts, index=["At drill", "Today"]).T, border="horizontal")
 
 
 def threshold_form(study: Study) -> None:

@@ -1,10 +1,12 @@
 """The Strata page's controls."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from elbowroom.study.binning import MAX_BINS, Binning, bin_edges, edge_texts, typed_edges
 from elbowroom.study.core import Study
@@ -22,8 +24,8 @@ def strata_controls(study: Study) -> tuple[str, tuple[Binning, ...]]:
     """The spacing measure, and how to cut one or two confounders."""
     measures, columns = spacing_measures(study), confounders(study)
     titles = {name: title for name, (title, _) in columns.items()}
-    left, middle, right = st.columns(3, gap="medium")
-    measure = left.selectbox(
+    top, below = (st.columns([3, 3, 2, 2], vertical_alignment="center") for _ in range(2))
+    measure = top[0].selectbox(
         "Spacing measure",
         measures,
         format_func=lambda name: measures[name].label,
@@ -31,45 +33,33 @@ def strata_controls(study: Study) -> tuple[str, tuple[Binning, ...]]:
         bind="query-params",
         help="Crowding adds up all of a well's neighbours, counting the near and the old ones for more.",
     )
-    with middle:
-        first = st.selectbox("Hold constant", titles, format_func=titles.__getitem__, key="hold", bind="query-params")
-        binnings = [_binning(study, Binning(first), "")]
-    with right:
-        second = st.selectbox(
-            "And also",
-            [name for name in titles if name != first],
-            index=None,
-            format_func=titles.__getitem__,
-            placeholder="Nothing else",
-            key="also",
-            bind="query-params",
-        )
-        if second is not None:
-            binnings.append(_binning(study, Binning(second, 2), "also_"))
+    first = top[1].selectbox("Hold constant", titles, format_func=titles.__getitem__, key="hold", bind="query-params")
+    second = below[1].selectbox(
+        "And also",
+        [name for name in titles if name != first],
+        index=None,
+        format_func=titles.__getitem__,
+        placeholder="Nothing else",
+        key="also",
+        bind="query-params",
+    )
+    binnings = [_binning(study, Binning(first), top[2:], "")]
+    if second is not None:
+        binnings.append(_binning(study, Binning(second, 2), below[2:], "also_"))
     return measure, tuple(binnings)
 
 
-def _binning(study: Study, usual: Binning, prefix: str) -> Binning:
+def _binning(study: Study, usual: Binning, cells: Sequence[DeltaGenerator], prefix: str) -> Binning:
     values, method = confounders(study)[usual.column][1], usual.method
     if pd.api.types.is_float_dtype(values):
-        chosen = st.segmented_control(
-            "Bin edges",
-            _METHODS,
-            default=next(iter(_METHODS)),
-            required=True,
-            key=f"{prefix}edges",
-            bind="query-params",
-            label_visibility="collapsed",
-            width="stretch",
-        )
-        method = _METHODS[chosen]
+        method = _METHODS[cells[0].selectbox("Cut into", _METHODS, key=f"{prefix}edges", bind="query-params")]
     if method != "typed":
-        count = st.slider("Bins", 1, MAX_BINS, usual.count, key=f"{prefix}bins", bind="query-params")
+        count = cells[1].slider("Bins", 1, MAX_BINS, usual.count, key=f"{prefix}bins", bind="query-params")
         return replace(usual, count=count, method=method)
     suggested = " ".join(edge_texts(bin_edges(values.dropna().to_numpy(), usual)))
     # Edges typed for one column or unit mean nothing for another.
     key = f"{prefix}typed {usual.column} {study.length.symbol}"
-    text = st.text_input("Edges, with spaces between", suggested, key=key, persist_state="session")
+    text = cells[1].text_input("Edges, spaced apart", suggested, key=key, persist_state="session")
     with refusals():
         return replace(usual, method="typed", edges=typed_edges(text))
     return usual
