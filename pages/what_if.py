@@ -48,6 +48,7 @@ with pictures:
     show_chart(plan_gun_barrel(study, appraisal), "gun_barrel")
     curve, above = st.columns([2.9, 1], vertical_alignment="bottom")
     with curve:
+        chart = st.container()
         measure = st.segmented_control(
             "Measure",
             list(MEASURES),
@@ -57,11 +58,12 @@ with pictures:
             key="plan_measure",
             bind="query-params",
         )
+    with chart:
         show_chart(value_chart(study, appraisal, measure, plain), "value")
     with above:
         show_chart(plan_view(study, appraisal, height=400), "plan_view")
+        results.export_button(study, appraisal)
     results.key_figures(study, appraisal)
-    results.export_button(study, appraisal)
 
 for tab, view in zip(st.tabs(list(VIEWS), key="plan_tab", on_change="rerun"), VIEWS.values(), strict=True):
     if tab.open:

@@ -10,7 +10,8 @@ from elbowroom.arrays import Floats
 from elbowroom.charts.gun_barrel import gun_barrel
 from elbowroom.charts.maps import map_scale, well_map
 from elbowroom.charts.plans import finished, line, quick_figure
-from elbowroom.charts.theme import CAUSAL, LOSS_SCALE, MUTED, PARENT, VALUE_SCALE, faded
+from elbowroom.charts.theme import CAUSAL, LOSS_SCALE, MUTED, VALUE_SCALE, faded
+from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal
 from elbowroom.planning.plan import Unit
 from elbowroom.planning.site import axes
@@ -18,14 +19,13 @@ from elbowroom.planning.slots import legal_half_width
 from elbowroom.study.core import Study
 from elbowroom.study.plan_tables import well_names
 from elbowroom.study.plan_wording import volume
-from elbowroom.study.wording import percent
 from elbowroom.units import FT_PER_MILE
 
 _UNKNOWN_BENCH_GAP_FT, _SHOWN_BEYOND_FT, _MOST_LABELS = 250.0, 1700.0, 12
 _CLICKABLE_POINTS = 70
 
 
-def plan_gun_barrel(study: Study, appraisal: Appraisal, height: int = 270) -> go.Figure:
+def plan_gun_barrel(study: Study, appraisal: Appraisal, height: int = 250) -> go.Figure:
     """The plan's own layout, each new well coloured by its loss, between the wells already there."""
     layouts, forecast, plan = appraisal.layouts, appraisal.outlook.forecast, appraisal.plan
     own, existing, half = layouts.layout == appraisal.shown, layouts.existing, plan.unit.width_ft / 2
@@ -76,7 +76,7 @@ def plan_view(study: Study, appraisal: Appraisal, height: int = 270) -> go.Figur
     traces = [
         drawn(outline, MUTED, 1, fill="toself", fillcolor=faded(MUTED, 0.1)),
         drawn(_outline(unit, legal_half_width(unit)), MUTED, 0.7, dash="dot"),
-        drawn(old, faded(PARENT, 0.8), 1.2),
+        drawn(old, MUTED, 1.2),
     ]
     shares = (appraisal.outlook.forecast.losses.loss[own] / _worst_loss(appraisal)).clip(0, 1)
     for offset, colour in zip(layouts.offset_ft[own], sample_colorscale(LOSS_SCALE, shares.tolist()), strict=True):
@@ -101,6 +101,9 @@ def placing_map(study: Study, unit: Unit) -> go.Figure:
     centre = wells.frame.to_feet([unit.longitude], [unit.latitude])
     x, y = ((centre + _outline(unit, unit.width_ft / 2) @ np.array(axes(unit.azimuth_deg))) * scale).T
     figure.add_scatter(x=x, y=y, mode="lines", fill="toself", line={"color": CAUSAL, "width": 3}, hoverinfo="skip")
+    figure.add_annotation(
+        x=x.mean(), y=y.mean(), text="<b>The unit</b>", ax=50, ay=-50, bgcolor=CAUSAL, font_color="white"
+    )
     return figure.update_layout(showlegend=False, height=520)
 
 

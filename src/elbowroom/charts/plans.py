@@ -10,12 +10,12 @@ from plotly.colors import sample_colorscale
 
 from elbowroom.arrays import Floats
 from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, TRUTH, VALUE_SCALE, faded, new_figure, plain
+from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal, Worth
 from elbowroom.study.core import Study
 from elbowroom.study.plan_tables import PRICE_MULTIPLES
 from elbowroom.study.plan_wording import wells
 from elbowroom.study.plans import plain_volumes
-from elbowroom.study.wording import percent
 
 Trace = dict[str, Any]
 _ACROSS = "Wells per section in each bench"
@@ -58,10 +58,19 @@ def value_chart(
         traces.append(_mark(x[last], value[last], TRUTH, "circle-open", 22, name=name))
     if own != best:
         traces.append(_mark(across[own], value[own], CAUSAL, "diamond", 13, name="Your layout"))
-    traces.append(_mark(x[best], value[best], CAUSAL, "star", 17, f"<b>Best NPV: {counts[best]}</b>", "bottom center"))
+    traces.append(_mark(x[best], value[best], CAUSAL, "star", 17))
     figure = quick_figure(traces, _ACROSS, chosen.title.format(unit=study.outcome.unit or "outcome's unit"), height)
     figure["layout"]["yaxis"]["tickformat"] = chosen.number_format
     figure["layout"] |= _greyed(appraisal) | {"yaxis2": _CHANCE_AXIS, "bargap": 0.35}
+    if np.isfinite(value[best]):
+        flag = {
+            "text": f"<b>Best NPV: {counts[best]}</b>",
+            "font": {"color": "white"},
+            "bgcolor": CAUSAL,
+            "borderpad": 3,
+        }
+        arrow = {"x": x[best], "y": value[best], "ax": 0, "ay": 42, "standoff": 9, "arrowcolor": CAUSAL, "arrowhead": 0}
+        figure["layout"]["annotations"].append(flag | arrow)
     return finished(figure)
 
 
@@ -166,9 +175,7 @@ def _chances(appraisal: Appraisal, counts: list[str]) -> Trace:
     }
 
 
-def _mark(
-    x: float, y: float, colour: str, symbol: str, size: int, text: str = "", place: str = "top center", name: str = ""
-) -> Trace:
+def _mark(x: float, y: float, colour: str, symbol: str, size: int, text: str = "", name: str = "") -> Trace:
     return {
         "type": "scatter",
         "x": [float(x)],
@@ -176,7 +183,7 @@ def _mark(
         "mode": "markers+text",
         "marker": {"color": colour, "symbol": symbol, "size": size, "line": {"width": 2 * symbol.endswith("open")}},
         "text": [text],
-        "textposition": place,
+        "textposition": "top center",
         "textfont": {"color": colour, "size": 13},
         "cliponaxis": False,
         "hoverinfo": "skip",
@@ -194,18 +201,17 @@ def _greyed(appraisal: Appraisal) -> dict[str, Any]:
     grey = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "fillcolor": faded(MUTED, 0.16), "line": {"width": 0}}
     shapes = [grey | {"x0": edges[start], "x1": edges[end]} for start, end in change.reshape(-1, 2)]
     if not shapes:
-        return {}
+        return {"annotations": []}
     corner = {
         "x": shapes[-1]["x1"],
         "xanchor": "right",
         "yref": "paper",
-        "y": 0.3,
+        "y": 0.5,
+        "textangle": -90,
         "showarrow": False,
-        "align": "right",
     }
-    words = doubts[change[-1] - 1].split()
-    text = "Grey: " + "<br>".join(" ".join(words[start : start + 4]) for start in range(0, len(words), 4)).lower()
-    return {"shapes": shapes, "annotations": [corner | {"text": text, "font": {"size": 11, "color": MUTED}}]}
+    note = {"text": doubts[change[-1] - 1], "font": {"size": 11, "color": MUTED}}
+    return {"shapes": shapes, "annotations": [corner | note]}
 
 
 def _npv_curves(curves: list[tuple[str, tuple[Appraisal, Worth, int | None]]], legend_title: str) -> go.Figure:

@@ -9,7 +9,7 @@ import numpy as np
 from elbowroom.arrays import Floats
 from elbowroom.planning.basis import Basis, Timeline
 from elbowroom.planning.decline import Profile
-from elbowroom.planning.economics import Products, discounts, irr, npv, operating_cash, well_cost
+from elbowroom.planning.economics import Products, irr, npv, operating_cash, production_discounts, well_cost
 from elbowroom.planning.layouts import Layouts
 from elbowroom.planning.outlook import Outlook
 from elbowroom.planning.plan import Economics, Plan
@@ -188,7 +188,10 @@ class Appraisal:
     def _worth(self, monthly: Floats, price_multiple: float = 1.0) -> Worth:
         margin, layouts = self.products.margin(self.terms, price_multiple), self.layouts
         cash, taken = operating_cash(monthly, margin, self.terms), self.taken_from_existing(margin)
-        flows = np.column_stack([-self.well_cost * layouts.counts.sum(axis=1), layouts.totals(cash) - margin * taken])
+        waiting = np.zeros((len(layouts), self.terms.lead_months))
+        flows = np.column_stack(
+            [-self.well_cost * layouts.counts.sum(axis=1), waiting, layouts.totals(cash) - margin * taken]
+        )
         recovery = layouts.totals(np.einsum("wm,wm->w", monthly, cash > 0)) - taken.sum(axis=1)
         return Worth(flows, recovery, self.terms.discount_rate)
 
@@ -201,7 +204,7 @@ class Appraisal:
 
     @cached_property
     def _discounts(self) -> Floats:
-        return discounts(self.timeline.profile.life_months, self.terms.discount_rate)[1:]
+        return production_discounts(self.timeline.profile.life_months, self.terms)
 
     @cached_property
     def _discounted_volume(self) -> Floats:

@@ -8,7 +8,7 @@ import pandas as pd
 from elbowroom.arrays import Floats, Ints
 from elbowroom.planning import slots
 from elbowroom.planning.basis import SET, Basis
-from elbowroom.planning.economics import discounts, operating_cash, well_cost
+from elbowroom.planning.economics import operating_cash, production_discounts, well_cost
 from elbowroom.planning.plan import Plan
 from elbowroom.spacing.neighbours import neighbour_rows
 from elbowroom.units import FT_PER_MILE
@@ -21,18 +21,19 @@ def best_density(basis: Basis, plan: Plan) -> Floats:
     table, place = _places(basis, plan)
     model, timeline, terms = basis.fit.forecaster, basis.timeline(plan), plan.economics
     volume = (model.stand_alone.median(table) * model.stand_alone.mean_over_median)[:, None]
+    traits = model.loss.traits(table)
     ratios = basis.gas_oil_ratios(basis.acreage.wells.frame.to_feet(table.longitude, table.latitude))
     ratios = np.where((ratios > 0) & (timeline.sources["mcf_per_bbl"] != SET), ratios, timeline.mcf_per_bbl)
     margins = np.array([[basis.products(plan, replace(timeline, mcf_per_bbl=ratio)).margin(terms)] for ratio in ratios])
     cost = well_cost(terms, plan.unit.lateral_length_ft, plan.proppant_lb_per_ft)
-    discount, section = discounts(timeline.profile.life_months, terms.discount_rate)[1:], plan.unit.but(width_ft=5280)
+    discount, section = production_discounts(timeline.profile.life_months, terms), plan.unit.but(width_ft=FT_PER_MILE)
 
     def value(spacing_ft: float, left: int, right: int) -> Floats:
         offsets = spacing_ft * np.r_[-left:0, 1 : right + 1]
         offsets = offsets[np.abs(offsets) <= basis.acreage.sample.rules.max_horizontal_ft]
         pairs = neighbour_rows(np.arange(len(table))[:, None], np.sign(offsets), np.abs(offsets))
-        monthly = volume * timeline.profile.monthly(model.loss.effect(table, pairs))
-        return np.asarray(operating_cash(monthly * margins, 1.0, terms) @ discount - cost)
+        monthly = volume * timeline.profile.monthly(model.loss.effect(traits, pairs))
+        return np.asarray(operating_cash(monthly, margins, terms) @ discount - cost)
 
     worth, density = [np.zeros(len(table))], [0.0]
     for count in range(1, plan.most_per_section + 1):

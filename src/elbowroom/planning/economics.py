@@ -1,4 +1,4 @@
-"""Cash flows and their measures. A flow is the outlay at first production, then one amount for each month."""
+"""Cash flows and their measures. A flow is the outlay, then one amount for each month."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -51,7 +51,7 @@ def well_cost(terms: Economics, lateral_length_ft: float, proppant_lb_per_ft: fl
     return terms.well_cost_fixed + lateral_length_ft * (terms.well_cost_per_ft + frac_per_ft)
 
 
-def operating_cash(monthly_volume: Floats, margin: float, terms: Economics) -> Floats:
+def operating_cash(monthly_volume: Floats, margin: float | Floats, terms: Economics) -> Floats:
     """A well stops at its economic limit, so no month loses money."""
     return (monthly_volume * margin - terms.opex_per_month).clip(min=0)
 
@@ -59,6 +59,11 @@ def operating_cash(monthly_volume: Floats, margin: float, terms: Economics) -> F
 def discounts(months: int, rate: float) -> Floats:
     """Factors for a flow of this many months: an effective annual rate, with cash at mid-month."""
     return np.asarray((1 + rate) ** -(np.r_[0, np.arange(months) + 0.5] / 12))
+
+
+def production_discounts(months: int, terms: Economics) -> Floats:
+    """Factors for the months on line, which begin some time after the outlay."""
+    return discounts(terms.lead_months + months, terms.discount_rate)[1 + terms.lead_months :]
 
 
 def npv(flows: Floats, rate: float) -> Floats:

@@ -201,5 +201,14 @@ def _pairs(acreage: Acreage, table: pd.DataFrame, layout: Ints, existing: Existi
     everyone = pd.concat([table[NEIGHBOUR_INPUTS], existing.table], ignore_index=True)
     codes = np.r_[layout, np.full(len(existing.rows), -1)]
     pairs = find_neighbours(everyone, acreage.wells.frame, acreage.sample.rules, codes)
+    if acreage.ready_made:
+        pairs = _nearest_only(pairs, len(table), acreage.sample.rules.sibling_days)
     parent = np.r_[np.full(len(table), -1), existing.rows][pairs.neighbour.to_numpy()]
     return with_depletion(pairs, acreage.wells, parent, start_days(everyone)[pairs.well.to_numpy()])
+
+
+def _nearest_only(pairs: pd.DataFrame, planned: int, sibling_days: float) -> pd.DataFrame:
+    """A model that saw one neighbour on each side has already put the farther ones' share into that one."""
+    kinds = pairs[["well", "side", "same_zone"]].assign(parent=pairs.age_days > sibling_days)
+    farther = kinds.take(pairs.horizontal_ft.argsort(kind="stable")).duplicated().sort_index()
+    return pairs[~farther | (pairs.well >= planned)].reset_index(drop=True)

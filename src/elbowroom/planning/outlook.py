@@ -81,8 +81,9 @@ class Hits:
         table = basis.drilled_modifiers.take(rows[rows >= 0])
         if (rows < 0).any():
             table = pd.concat([table, layouts.rock[table.columns].take([0] * int((rows < 0).sum()))])
-        table = table.take(np.tile(np.arange(len(wells)), count + 1))
-        effect = basis.fit.forecaster.loss.effect(table, copies).reshape(count + 1, -1)
+        model = basis.fit.forecaster.loss
+        traits = model.traits(table).take(np.tile(np.arange(len(wells)), count + 1))
+        effect = model.effect(traits, copies).reshape(count + 1, -1)
         return cls(wells, ages, volume, effect[-1], (effect[:-1] - effect[-1]).clip(min=0))
 
 

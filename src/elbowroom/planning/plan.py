@@ -76,6 +76,7 @@ class Economics(Frozen):
     opex_per_month: float = Field(default=8000.0, ge=0, le=1e7, title="Operating cost in $/well/month")
     opex_per_bbl: float = Field(default=7.0, ge=0, le=500, title="Operating cost in $/bbl")
     opex_per_mcf: float = Field(default=0.50, ge=0, le=100, title="Operating cost in $/Mcf")
+    lead_months: int = Field(default=3, ge=0, le=36, title="Months from spending to first production")
     discount_rate: float = Field(default=0.10, ge=0, le=1, title="Discount rate")
     hurdle_rate: float = Field(default=0.20, ge=0, le=3, title="Hurdle rate for the last well")
     existing_share: float = Field(default=1.0, ge=0, le=1, title="Our share of the existing wells")

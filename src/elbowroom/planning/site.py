@@ -71,6 +71,11 @@ class Acreage:
         return tuple(counts.index[counts >= _FEWEST_IN_BENCH][: 2 * MOST_BENCHES]) or ("",)
 
     @cached_property
+    def ready_made(self) -> bool:
+        """Whether the model learnt mostly from spacing columns, which give only the nearest neighbours."""
+        return bool(self.sample.pairs.assumed.mean() > 0.5)
+
+    @cached_property
     def columns(self) -> list[str]:
         return list(dict.fromkeys([*STANDARD, *self.sample.controls, *self.sample.modifiers]))
 
@@ -101,7 +106,7 @@ class Acreage:
         return Unit(
             longitude=longitude,
             latitude=latitude,
-            azimuth_deg=round(float(np.degrees(np.arctan2(*usual))) % 180, 1),
+            azimuth_deg=round((float(np.degrees(np.arctan2(*usual))) + 90) % 180 - 90, 1) % 360,  # east is right
             lateral_length_ft=round(float(length), -2),
             start_date=self.start_date,
         )
@@ -146,9 +151,13 @@ class Acreage:
         return self.unit_at(centre + turn @ (np.round((point_ft - centre) @ turn / size) * size))
 
     def open_unit(self, rock_quality: Floats) -> Unit:
-        """An undrilled unit next to a developed one, in rock a little better than the middle."""
-        clusters = pd.DataFrame({"rock": rock_quality, "x": self.sample.points_ft[:, 0]}).groupby(self.sample.cluster)
-        misfit = (clusters.rock.mean().rank(pct=True) - _GOOD_ROCK_RANK).abs()
+        """An undrilled unit next to a developed one, in ordinary rock a little better than the middle."""
+        ranks = self.sample.table[list(self.sample.modifiers)].select_dtypes("number").rank(pct=True)
+        wells = pd.DataFrame(
+            {"rock": rock_quality, "x": self.sample.points_ft[:, 0], "odd": (ranks - 0.5).abs().max(axis=1)}
+        )
+        clusters = wells.groupby(self.sample.cluster)
+        misfit = (clusters.rock.mean().rank(pct=True) - _GOOD_ROCK_RANK).abs() + clusters.odd.mean().fillna(0)
         order = (misfit + (clusters.size() < 5) + 2 * (clusters.x.count() == 0)).sort_values(kind="stable").index
         for cluster in order[:_PLACES_TRIED]:
             centre, span_ft = self._extent(cluster)

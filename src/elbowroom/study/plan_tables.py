@@ -7,6 +7,7 @@ import pandas as pd
 
 from elbowroom.arrays import Flags, Floats
 from elbowroom.causal.forecaster import Forecast
+from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal
 from elbowroom.planning.basis import ASSUMED, SET
 from elbowroom.planning.decline import CONVENTION, Arps
@@ -17,7 +18,6 @@ from elbowroom.spacing.neighbours import rows_of
 from elbowroom.study.core import Study
 from elbowroom.study.plan_wording import CAUSAL_OR_NOT, caveats, dollars, last_well, layout_in_words, recommendation
 from elbowroom.study.plans import plain_volumes, plan_basis
-from elbowroom.study.wording import percent
 from elbowroom.wells import ENDS
 
 # Stored as fractions, and read and typed as percentages.

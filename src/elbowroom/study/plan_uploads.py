@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from elbowroom.geology.rock_map import with_mapped_rock
 from elbowroom.planning.outlook import some_losses, total_band
 from elbowroom.spacing.table import planned_pairs
 from elbowroom.study.core import Study
@@ -15,6 +16,7 @@ _ALL = "Wells with no pad"
 def forecast_tables(study: Study, planned: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A row for each well, and one for each pad, whose band allows for the errors that its wells share."""
     model, rules = study.result.forecaster, study.settings.spacing
+    planned = with_mapped_rock(planned, study.rock_maps)
     pairs = planned_pairs(study.wells, planned, rules)
     forecast, plain = model.forecast(planned, pairs), plain_forest(study).volume(planned, pairs)
     parents = forecast.losses.loss * model.loss.parent_share(planned, pairs, rules.sibling_days)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from elbowroom.causal.finding import Verdict
+from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal, Worth
 from elbowroom.planning.basis import MEASURED, SET
 from elbowroom.study.core import Study
-from elbowroom.study.wording import percent
 
 CAUSAL_OR_NOT = (
     "The loss to siblings and parents is a causal estimate, as is the way it changes with their distance and age. "

@@ -5,6 +5,7 @@ import pandas as pd
 from elbowroom.arrays import Floats
 from elbowroom.causal.plain_forest import PlainForest
 from elbowroom.errors import Refusal
+from elbowroom.geology.rock_map import with_mapped_rock
 from elbowroom.planning.appraisal import Appraisal, Worth
 from elbowroom.planning.basis import Basis
 from elbowroom.planning.best_density import best_density
@@ -101,8 +102,15 @@ def without_scenario(study: Study, name: str) -> Study:
 
 
 def _rock(study: Study, unit: Unit) -> pd.DataFrame:
-    return stage(lambda: plan_basis(study).acreage.rock(unit), "rock", study.fit_key, unit.longitude, unit.latitude)
+    """From the study's surfaces where it has them, and otherwise from the nearest wells."""
+
+    def rock() -> pd.DataFrame:
+        nearby = plan_basis(study).acreage.rock(unit)
+        maps = {name: surfaces for name, surfaces in study.rock_maps.items() if name in nearby}
+        return with_mapped_rock(nearby.drop(columns=list(maps)), maps).fillna({name: nearby[name] for name in maps})
+
+    return stage(rock, "rock", study.fit_key, list(study.rock_maps), unit.longitude, unit.latitude)
 
 
 def _key(study: Study, plan: Plan) -> list[object]:
-    return [study.fit_key, *(getattr(plan, name) for name in _PHYSICAL)]
+    return [study.fit_key, list(study.rock_maps), *(getattr(plan, name) for name in _PHYSICAL)]

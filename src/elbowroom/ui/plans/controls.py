@@ -205,7 +205,7 @@ def _numbers(form: Form, title: str, kind: type[Frozen], usual: Frozen) -> None:
             number(low),
             number(high),
             form.default(name),
-            number(_STEPS.get(name, 1 if name in PERCENTAGES or name.endswith("_years") else 0.05)),
+            number(_STEPS.get(name, 1 if name in PERCENTAGES or name.endswith(("_years", "_months")) else 0.05)),
             None if number is int else "%.0f" if _STEPS.get(name, 0) > 1 else "%.2f",
             help=_HELP.get(name),
             placeholder=f"{form.shown(name, getattr(usual, name)):,.2f}",

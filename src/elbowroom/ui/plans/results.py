@@ -5,6 +5,7 @@ import streamlit as st
 
 from elbowroom.charts.plan_time import loss_growth_chart, observed_type_curves_chart, type_curves_chart
 from elbowroom.charts.plans import added_well_chart, per_well_chart, prices_chart
+from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal
 from elbowroom.planning.basis import MEASURED, SET
 from elbowroom.study.core import Study
@@ -26,7 +27,6 @@ from elbowroom.study.plan_wording import (
     with_and_without_growth,
 )
 from elbowroom.study.plans import plain_volumes, plan_basis
-from elbowroom.study.wording import percent
 from elbowroom.ui.elements import inert, show_chart
 from elbowroom.workspace.exports import excel_bytes
 
@@ -130,7 +130,7 @@ def assumptions_view(study: Study, appraisal: Appraisal) -> None:
 
 def export_button(study: Study, appraisal: Appraisal) -> None:
     st.download_button(
-        "Export the plan to Excel",
+        "Plan in Excel",
         lambda: excel_bytes(plan_workbook(study, appraisal)),
         "development plan.xlsx",
         icon=":material/download:",

@@ -1,14 +1,16 @@
 """Forecasts for a file of planned wells."""
 
+import pandas as pd
 import streamlit as st
 
 from elbowroom.intake import read_planned
+from elbowroom.intake.sources import Source
+from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
 from elbowroom.study.plan_tables import planned_wells
 from elbowroom.study.plan_uploads import forecast_tables
-from elbowroom.study.wording import percent
 from elbowroom.ui.elements import inert, refusals, table_downloads
 from elbowroom.ui.plans.results import show_table
 from elbowroom.workspace.exports import csv_bytes
@@ -28,21 +30,23 @@ def uploaded_view(study: Study, appraisal: Appraisal) -> None:
         return
     st.session_state[_KEPT] = upload
     with refusals():
-        wells, pads = stage(
-            lambda: forecast_tables(study, read_planned(upload, study.wells)),
-            "uploaded forecast",
-            study.fit_key,
-            upload.name,
-            upload.getvalue(),
-        )
+        source = Source.of(upload)
+        wells, pads, notes = stage(lambda: _forecast(study, source), "uploaded forecast", study.fit_key, source.digest)
         outside = int((wells["Outside the data"] != "").sum())
         st.markdown(
             f"The {len(wells):,} wells in {inert(upload.name)} lose {percent(wells['Loss (%)'].mean() / 100)} of "
             f"their {inert(study.outcome.label)} on average. Wells outside the data: {outside:,}."
         )
+        if notes:
+            st.expander(f"Blanks filled and guesses made: {len(notes)}").text("\n".join(notes))
         show_table(pads)
         show_table(wells)
         table_downloads(wells, "forecast")
+
+
+def _forecast(study: Study, source: Source) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    notes: list[str] = []
+    return *forecast_tables(study, read_planned(source, study.wells, say=notes.append)), notes
 
 
 def _forget() -> None:
