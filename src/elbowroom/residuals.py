@@ -12,7 +12,7 @@ from elbowroom.arrays import Floats, Ints
 from elbowroom.errors import Refusal
 
 SIGNIFICANT = 0.05
-_QQ_POINTS, _NEIGHBOURS = 400, 8
+_QQ_POINTS = 400
 
 
 @dataclass(frozen=True)
@@ -72,15 +72,15 @@ def heteroscedasticity(error: Floats, against: Floats, group: Ints | None = None
     return Evidence(float(statistic), float(special.chdtrc(axes.shape[1], statistic)))
 
 
-def spatial_autocorrelation(error: Floats, points: Floats) -> Evidence:
-    """Moran's I over each point's eight nearest: near 0 for no pattern, and towards 1 where errors form patches.
+def spatial_autocorrelation(error: Floats, points: Floats, nearest: int = 8) -> Evidence:
+    """Moran's I over each point's `nearest` others: near 0 for no pattern, and towards 1 where errors form patches.
 
     The test is one-sided, with the variance that shuffling the errors among the points would give.
     """
     count = len(error)
-    if count < 2 * _NEIGHBOURS or not np.ptp(error):
-        raise Refusal(f"A pattern on the map takes at least {2 * _NEIGHBOURS} locations with differing errors to test.")
-    weights, score = _nearest_weights(points), _standard_scores(error)
+    if count < (least := 2 * max(nearest, 2)) or not np.ptp(error):
+        raise Refusal(f"A pattern on the map takes at least {least} locations with differing errors to test.")
+    weights, score = _nearest_weights(points, nearest), _standard_scores(error)
     moran, expected = float(score @ (weights @ score)) / count, -1 / (count - 1)
     spread = np.sqrt(_shuffled_mean_square(weights, float((score**4).mean())) - expected**2)
     return Evidence(moran, float(special.ndtr((expected - moran) / spread)))
@@ -90,11 +90,11 @@ def _standard_scores(error: Floats) -> Floats:
     return np.asarray((error - error.mean()) / (error.std() or np.nan))
 
 
-def _nearest_weights(points: Floats) -> sparse.csr_array:
-    nearest, rows = KDTree(points).query(points, k=_NEIGHBOURS + 1)[1], np.arange(len(points))
+def _nearest_weights(points: Floats, count: int) -> sparse.csr_array:
+    nearest, rows = KDTree(points).query(points, k=count + 1)[1], np.arange(len(points))
     # Where points coincide, a point need not come first among its own neighbours.
     others = np.take_along_axis(nearest, np.argsort(nearest == rows[:, None], axis=1, kind="stable"), axis=1)[:, :-1]
-    entries = np.full(others.size, 1 / _NEIGHBOURS), (rows.repeat(_NEIGHBOURS), others.ravel())
+    entries = np.full(others.size, 1 / count), (rows.repeat(count), others.ravel())
     return sparse.csr_array(entries, shape=(len(points),) * 2)
 
 

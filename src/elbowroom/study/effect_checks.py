@@ -2,9 +2,8 @@
 
 from elbowroom.errors import Refusal
 from elbowroom.progress import Progress, part_of, silent
-from elbowroom.study.cache import stage
+from elbowroom.study.cache import finished, stage
 from elbowroom.study.core import Study
-from elbowroom.study.slow_stages import finished, slow_stage
 from elbowroom.synthetic.basin import make_basin
 from elbowroom.synthetic.physics import Physics
 from elbowroom.synthetic.recipe import Recipe
@@ -49,7 +48,7 @@ def answers(study: Study, method: Method, progress: Progress = silent) -> Answer
             case Method.CAUSAL:
                 return known_truth.causal(study.fitted(progress).result)
 
-    return slow_stage(lambda: exam(study).put_to(estimator()), "answers", study.fit_key, method)
+    return stage(lambda: exam(study).put_to(estimator()), "answers", study.fit_key, method)
 
 
 def answer_all(study: Study, progress: Progress = silent) -> dict[Method, Answers]:
@@ -72,7 +71,7 @@ def held_out_loss_groups(study: Study, forecasts: Predictions) -> LossGroups:
 def recover_known_loss(study: Study, mean_loss: float, progress: Progress = silent) -> Recovery:
     """Plant a loss of `mean_loss`, a fraction, in a copy of the study's production, and fit that copy."""
     sample, fit, settings = study.sample, study.result, study.settings.fit
-    return slow_stage(lambda: recover(sample, fit, settings, mean_loss, progress), "recovery", study.fit_key, mean_loss)
+    return stage(lambda: recover(sample, fit, settings, mean_loss, progress), "recovery", study.fit_key, mean_loss)
 
 
 def finished_recovery(study: Study, mean_loss: float) -> Recovery | None:

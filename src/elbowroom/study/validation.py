@@ -9,9 +9,8 @@ import pandas as pd
 from elbowroom.errors import Refusal
 from elbowroom.progress import Progress, part_of, silent
 from elbowroom.splits import Split
-from elbowroom.study.cache import stage
+from elbowroom.study.cache import finished, stage
 from elbowroom.study.core import Study
-from elbowroom.study.slow_stages import finished, slow_stage
 from elbowroom.validation.models import Model
 from elbowroom.validation.schemes import BLIND, GRID, Scheme, splits_for
 from elbowroom.validation.trials import Predictions, Trial, metrics_table, run_trial
@@ -25,8 +24,8 @@ _FITS = {Scheme.CROSS_VALIDATION: 10, Scheme.SPATIAL_BLOCKS: 5}
 def cross_fitted(study: Study) -> Predictions:
     """The fit's own predictions, known at once.
 
-    A well's drilling unit is held out of the production model, but the loss curve and the model's tuning
-    saw every well. So these are a little kinder than a trial, which refits everything.
+    A well's drilling unit is held out of the production model and the loss curve, but the tuning and the causal
+    forest saw every well. So these are a little kinder than a trial, which refits everything.
     """
     predicted = study.result.wells.held_out_volume.to_frame("predicted")
     return stage(lambda: Predictions.of(study.sample, predicted), "cross-fitted", study.fit_key)
@@ -92,4 +91,4 @@ def _trial(study: Study, model: Model, scheme: Scheme, picked: Picked, progress:
             return Trial(model, scheme, None, str(refusal))
         return run_trial(model, scheme, sample, splits, study.settings.fit, progress, workers)
 
-    return slow_stage(run, *_key(study, model, scheme, picked))
+    return stage(run, *_key(study, model, scheme, picked))

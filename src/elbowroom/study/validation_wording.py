@@ -51,8 +51,8 @@ def validation_method(study: Study) -> str:
             "curve included, without any well of its drilling unit."
         )
     return (
-        "From the fit itself: each well's drilling unit was held out of the production model, but the loss curve and "
-        "the tuning saw every well, so this is slightly kind. The model comparison refits everything."
+        "From the fit itself: each well's drilling unit was held out of the production model and the loss curve, but "
+        "not of the tuning or the causal forest, so this is slightly kind. Full cross-validation refits everything."
     )
 
 

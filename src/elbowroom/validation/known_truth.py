@@ -11,7 +11,7 @@ import pandas as pd
 
 from elbowroom.arrays import Floats, Ints
 from elbowroom.causal.curves import beside_parents, row_of_siblings
-from elbowroom.causal.exposure import TYPICAL, Surroundings
+from elbowroom.causal.exposure import Surroundings, fixed_exposure
 from elbowroom.causal.fit import Fit
 from elbowroom.causal.losses import Z95, as_loss
 from elbowroom.causal.plain_forest import PlainForest
@@ -120,7 +120,7 @@ def causal(fit: Fit) -> Estimator:
 
 def _trend(sample: Sample, stratum: Ints) -> Estimator:
     def exposure(table: pd.DataFrame, pairs: pd.DataFrame) -> Floats:
-        return Surroundings.of(pairs, len(table), sample.window_days).exposure(TYPICAL)
+        return fixed_exposure(Surroundings.of(pairs, len(table), sample.window_days))
 
     slope = slope_within(sample.log_yield, exposure(sample.table, sample.pairs), stratum, sample.cluster)
     sizes = -slope.estimate[0] + Z95 * slope.error[0] * np.array([0, -1, 1])
