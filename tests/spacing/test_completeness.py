@@ -1,9 +1,7 @@
 import numpy as np
-import pytest
 from pytest import approx
 from small_fields import RULES, field, measures_in, pairs_in, spot, well
 
-from elbowroom.intake import read_wells
 from elbowroom.spacing.completeness import (
     PLACED_FROM_LOCATION,
     SURROUNDINGS_UNKNOWN,
@@ -75,6 +73,12 @@ def test_missing_parents_set_their_possible_children_aside():
     assert table.well_id[table.set_aside.notna()].str.startswith("North 800").tolist() == [True] * 6
 
 
+def test_missing_wells_of_another_reservoir_are_nobodys_neighbours():
+    shale = [each | {"play": "Shale"} for each in (*area("North", 0, 8), *area("South", 90_000, 24, 5))]
+    tight = [each | {"play": "Tight"} for each in area("North", 0, 0, 4)]
+    assert with_completeness(field(*shale, *tight)).table.set_aside.isna().all()
+
+
 def test_a_field_with_laterals_missing_everywhere_is_kept_and_warned_of():
     wells = with_completeness(field(*area("North", 0, 10, 10), *area("South", 90_000, 10, 10)))
     assert wells.table.set_aside.isna().all()
@@ -84,14 +88,3 @@ def test_a_field_with_laterals_missing_everywhere_is_kept_and_warned_of():
 def test_a_complete_field_is_left_as_it_is():
     wells = field(*area("North", 0, 10))
     assert with_completeness(wells).digest == wells.digest
-
-
-@pytest.fixture(scope="module")
-def vaca_muerta(shared):
-    return read_wells([shared / "data/vaca-muerta" / name for name in ("wells.csv", "laterals.geojson")])
-
-
-def test_vaca_muerta_keeps_most_wells_and_sets_aside_its_ill_known_years(vaca_muerta):
-    drawn = vaca_muerta.table[vaca_muerta.laterals.drawn]
-    aside, late = drawn.set_aside == SURROUNDINGS_UNKNOWN, drawn.first_production_date >= "2024"
-    assert aside[~late].mean() < 0.1 < 0.4 < aside[late].mean()

@@ -35,7 +35,12 @@ def test_a_rolling_development_does_not_chain_into_one_group():
     wells = field(*(well(f"{n:02}", 660 * n, day=40 * n) for n in range(60)))
     groups = find_groups(wells.table, drilled_pairs(wells, RULES), wells.frame, RULES)
     assert 40 * (np.bincount(groups.pad).max() - 1) <= 180
-    assert 5 <= np.bincount(groups.cluster).max() <= 9
+    assert 5 <= np.bincount(groups.cluster).max() <= 13
+
+
+def test_a_cluster_stretches_to_keep_a_close_parent_with_its_children():
+    children = [well(name, 1000 * n, day=900) for n, name in enumerate("abcdef")]
+    assert grouped(*children, well("p", 6000))[1] == ["abcdefp"]
 
 
 def test_every_pad_lies_in_one_cluster_and_most_parents_stay_with_their_children(study):

@@ -95,3 +95,11 @@ def test_a_table_of_ready_made_columns_finds_the_loss(study, lacking):
     effects = fitted.effects().merge(study.truth.table)
     assert len(effects) == len(table)
     assert effects.loss.corr(effects.true_loss) > 0.6
+
+
+def test_among_laterals_a_missing_one_is_estimated_and_a_vertical_well_has_no_spacing():
+    given = {"spacing_nearest_ft": 700}
+    missing, vertical = spot("D", 2100, 5000, lateral_length_ft=1e4, **given), spot("E", lateral_length_ft=0.0, **given)
+    wells = with_completeness(field(*(well(name, 700 * n, **given) for n, name in enumerate("ABC")), missing, vertical))
+    pairs = drilled_pairs(wells, RULES)
+    assert (set(pairs.well), pairs.assumed.any()) == ({0, 1, 2, 3}, False)

@@ -20,14 +20,16 @@ ENOUGH_SHARE = 0.75
 # Where laterals are missing all over the field, the best known wells still carry the fit.
 _MAX_SET_ASIDE_SHARE = 1 / 3
 _MIN_WELLS_PER_AREA = 8
+_NEARLY_ALL = 0.98
 
 
 def with_completeness(wells: WellSet) -> WellSet:
     """With missing laterals estimated, ill-known wells set aside, and crossing or vertical parents marked."""
+    # Where laterals are the exception, ready-made columns say more than estimates drawn from so few.
+    if wells.laterals.drawn.mean() > (0.5 if has_ready_made(wells.table) else 0):
+        wells = _with_estimates(wells)
     if has_ready_made(wells.table):
         wells = with_ready_made(wells)
-    elif wells.laterals.drawn.any():
-        wells = _with_estimates(wells)
     return _with_other_parents(_without_ill_known(wells)) if wells.laterals.drawn.any() else wells
 
 
@@ -39,7 +41,7 @@ def completeness(wells: WellSet) -> pd.DataFrame:
 
 
 def area_column(wells: WellSet) -> str | None:
-    """The text column, whatever its name, that best says where a well with no lateral lies."""
+    """The text column, whatever its name, that best says where a well lies, and that wells with no lateral have too."""
     table, drawn = wells.table, wells.laterals.drawn
     points = pd.DataFrame(wells.laterals.middle[drawn])
 
@@ -50,7 +52,8 @@ def area_column(wells: WellSet) -> str | None:
     spreads = {
         str(name): spread_ft(label)
         for name, label in table.select_dtypes("str").drop(columns=["pad_id", "operator", "set_aside"]).items()
-        if label[~drawn].notna().mean() > 0.8 and 1 < label[drawn].nunique() <= drawn.sum() / _MIN_WELLS_PER_AREA
+        if label[~drawn].isna().sum() <= 0.2 * (~drawn).sum()
+        and 1 < label[drawn].nunique() <= drawn.sum() / _MIN_WELLS_PER_AREA
     }
     best = min(spreads, key=spreads.__getitem__, default=None)
     return best if best and spreads[best] < 0.75 * spread_ft(pd.Series(0, table.index)) else None
@@ -70,6 +73,7 @@ def _horizontal(wells: WellSet, area: str | None) -> Flags:
 def _census(wells: WellSet) -> pd.DataFrame:
     """The horizontal wells that could be a neighbour unseen, and those that are drawn, indexed by row."""
     table, area = wells.table, area_column(wells)
+    horizontal = _horizontal(wells, area)
     columns = {
         "area": table[area] if area else "",
         "operator": table.operator,
@@ -77,7 +81,21 @@ def _census(wells: WellSet) -> pd.DataFrame:
         "site": table.pad_id,
         "drawn": wells.laterals.drawn,
     }
-    return pd.DataFrame(columns)[_horizontal(wells, area)]
+    return pd.DataFrame(columns)[horizontal & ~_of_another_play(wells, horizontal)]
+
+
+def _of_another_play(wells: WellSet, horizontal: Flags) -> Flags:
+    """Wells with no lateral that lack a label, such as a reservoir, which nearly all the drawn wells share.
+
+    A label that most of the missing wells lack may only say that they are missing, so it is passed over.
+    """
+    drawn, other = wells.laterals.drawn, np.zeros(len(wells), bool)
+    for _, label in wells.table.select_dtypes("str").drop(columns="operator").items():
+        counts = label[drawn].value_counts()
+        if len(counts) and counts.iloc[0] >= _NEARLY_ALL * drawn.sum():
+            differs = (label.notna() & (label != counts.index[0])).to_numpy() & ~drawn & horizontal
+            other |= differs & (differs.sum() < 0.5 * (horizontal & ~drawn).sum())
+    return other
 
 
 def _with_estimates(wells: WellSet) -> WellSet:

@@ -16,6 +16,7 @@ from elbowroom.spacing.neighbours import start_days
 
 # A mile-wide drilling unit, with room for laterals of unequal length.
 UNIT_WIDTH_FT = 5600.0
+_FAMILY_WIDTH_FT = 8000.0
 _SIDE_BY_SIDE_OVERLAP = 0.5
 
 
@@ -34,12 +35,16 @@ def find_groups(table: pd.DataFrame, pairs: pd.DataFrame, frame: Frame, rules: S
     siblings = links[links.same_zone & (links.age_days.abs() <= rules.sibling_days)]
     order = np.lexsort((siblings.horizontal_ft.round(), siblings.age_days.abs() // 45))
     edges = siblings[["well", "neighbour"]].to_numpy()[order]
-    pad = _merge(np.arange(len(table)), edges, points, day, rules.sibling_days)
+    pad = _merge(np.arange(len(table)), edges, points, day, UNIT_WIDTH_FT, rules.sibling_days)
 
     centres = pd.DataFrame(points).groupby(pad).transform("mean").to_numpy()
     edges = links[["well", "neighbour"]].to_numpy()
     edges = edges[np.argsort(np.hypot(*(centres[edges[:, 0]] - centres[edges[:, 1]]).T).round(), kind="stable")]
-    cluster = _merge(pad, edges, points, day, np.inf)
+    cluster = _merge(pad, edges, points, day, UNIT_WIDTH_FT, np.inf)
+    # Real units are ragged, so a cluster may grow a little wider to keep a close parent with its child.
+    parents = links[(links.age_days > rules.sibling_days) & (links.horizontal_ft <= rules.bounded_ft)]
+    edges = parents[["well", "neighbour"]].to_numpy()[np.argsort(parents.horizontal_ft.round(), kind="stable")]
+    cluster = _merge(cluster, edges, points, day, _FAMILY_WIDTH_FT, np.inf)
 
     undrawn = table.heel_longitude.isna().to_numpy()
     if undrawn.any():
@@ -71,8 +76,8 @@ def _batches(site: Ints, bench: pd.Series, day: Floats, max_days: float) -> Ints
     return np.asarray(wells.groupby([run, part]).ngroup().sort_index().to_numpy())
 
 
-def _merge(group: Ints, edges: Ints, points: Floats, day: Floats, max_days: float) -> Ints:
-    """Join groups along `edges`, in order, while the result stays one unit wide and `max_days` long.
+def _merge(group: Ints, edges: Ints, points: Floats, day: Floats, max_ft: float, max_days: float) -> Ints:
+    """Join groups along `edges`, in order, while the result stays `max_ft` wide and `max_days` long.
 
     Without the limits, a rolling development would chain into one group the size of the field.
     """
@@ -90,7 +95,7 @@ def _merge(group: Ints, edges: Ints, points: Floats, day: Floats, max_days: floa
             second = leader[second]
         if first != second:
             both = extents[first].joined(extents[second])
-            if dist(both.end, both.other_end) <= UNIT_WIDTH_FT and both.last - both.first <= max_days:
+            if dist(both.end, both.other_end) <= max_ft and both.last - both.first <= max_days:
                 leader[second], extents[first] = first, both
     links = coo_array((np.ones(len(leader)), (np.arange(len(leader)), leader)), shape=(len(leader),) * 2)
     return np.asarray(connected_components(links, directed=False)[1][group])

@@ -22,7 +22,7 @@ READY_MADE = {
     "parent_count": Column("Given number of parents", Role.SPACING),
     "parent_age_days": Column("Given age of parent", Role.SPACING, "days"),
 }
-NO_SPACING_GIVEN = "No lateral, and its spacing columns are blank"
+NO_SPACING_GIVEN = "No lateral, and no ready-made spacing"
 
 # Where only the nearest neighbour is given, the well is as likely as not to have another on its far side.
 FAR_SIDE_CHANCE = 0.5
@@ -33,7 +33,7 @@ _WIDER_THAN_ANY_DESIGN_FT = 1900.0
 
 def has_ready_made(table: pd.DataFrame) -> bool:
     """Whether any well without a lateral has a ready-made spacing value."""
-    undrawn = table.heel_longitude.isna().to_numpy()
+    undrawn = _undrawn(table).to_numpy()
     return bool(undrawn.any() and _given(table)[undrawn].notna().any(axis=None))
 
 
@@ -52,9 +52,9 @@ def vendor_caps(table: pd.DataFrame) -> dict[str, float]:
 def with_ready_made(wells: WellSet) -> WellSet:
     """With each reading of the ready-made columns noted, and the wells whose spacing they omit set aside."""
     table, given, caps = wells.table, _given(wells.table), vendor_caps(wells.table)
-    undrawn = table.heel_longitude.isna()
+    undrawn = _undrawn(table)
     # A blank means no neighbour, unless the table has another way of saying so or took its spacing from laterals.
-    blank_is_unknown = bool(caps) or bool((given <= 0).any(axis=None)) or not undrawn.all()
+    blank_is_unknown = bool(caps) or bool((given <= 0).any(axis=None)) or bool(table.heel_longitude.notna().any())
     blank_is_unknown |= bool(given.wells_per_section.notna().any())
     siblings = given.drop(columns=given.filter(like="parent").columns).dropna(axis=1, how="all")
     blank = undrawn & (given if siblings.empty or not caps.keys() & set(siblings) else siblings).isna().all(axis=1)
@@ -62,13 +62,14 @@ def with_ready_made(wells: WellSet) -> WellSet:
     notes += [f"{READY_MADE[name].label}: {cap:,.0f} ft is read as no neighbour." for name, cap in caps.items()]
     if blank.any() and not blank_is_unknown:
         notes.append(f"Wells with blank spacing columns, read as having no neighbour: {blank.sum():,}.")
-    set_aside = table.set_aside.mask(blank & blank_is_unknown & table.set_aside.isna(), NO_SPACING_GIVEN)
+    unknown = (blank & blank_is_unknown) | (table.heel_longitude.isna() & ~undrawn)
+    set_aside = table.set_aside.mask(unknown & table.set_aside.isna(), NO_SPACING_GIVEN)
     return replace(wells, table=table.assign(set_aside=set_aside), notes=(*wells.notes, *notes))
 
 
 def assumed_pairs(table: pd.DataFrame, caps: Mapping[str, float], rules: SpacingRules) -> pd.DataFrame:
     """Rows for the wells of `table` that have no lateral. Each neighbour is taken to lie in zone, at full length."""
-    given = _given(table).where(table.heel_longitude.isna())
+    given = _given(table).where(_undrawn(table))
     for name, cap in caps.items():
         given[name] = given[name].mask(given[name] > cap - _SAME_WELL_FT, np.inf)
     sides, far_side_unknown = _sides(given, caps)
@@ -88,6 +89,11 @@ def assumed_pairs(table: pd.DataFrame, caps: Mapping[str, float], rules: Spacing
         ]
     )
     return rows[rows.horizontal_ft <= rules.max_horizontal_ft].sort_values("well", kind="stable", ignore_index=True)
+
+
+def _undrawn(table: pd.DataFrame) -> pd.Series:
+    """The wells that ready-made columns speak for: with no lateral, and not known to be vertical."""
+    return table.heel_longitude.isna() & (table.lateral_length_ft != 0)
 
 
 def _given(table: pd.DataFrame) -> pd.DataFrame:

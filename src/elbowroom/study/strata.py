@@ -9,6 +9,7 @@ from elbowroom.arrays import Floats, Ints
 from elbowroom.causal.exposure import TYPICAL, Surroundings
 from elbowroom.causal.strata import MIN_WELLS, Comparison, Trend
 from elbowroom.errors import Refusal
+from elbowroom.spacing.completeness import area_column
 from elbowroom.spacing.measures import MEASURES
 from elbowroom.spacing.neighbours import neighbour_rows
 from elbowroom.study.binning import MAX_BINS, ROCK_QUALITY, Binning, Bins, cut
@@ -19,8 +20,8 @@ from elbowroom.wells import Role
 
 CROWDING = "crowding"
 ROCK_TIERS = (Binning(),)
-_YARDSTICK_FT = 660.0
-_MAX_LABELS = 200
+# Round distances in each unit: of the neighbour that crowding is counted in, and of a step closer.
+_YARDSTICK, _STEP = {"ft": 660.0, "m": 200.0}, {"ft": 100, "m": 50}
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Strata:
 def spacing_measures(study: Study) -> dict[str, Measure]:
     """The measures that vary over enough of the fitted wells."""
     length, values = study.length, _measure_values(study)
-    near, closer = length.text(_YARDSTICK_FT), 100 if length.symbol == "ft" else 50
+    near, closer = f"{_YARDSTICK[length.symbol]:g} {length.symbol}", _STEP[length.symbol]
     distance = (length.symbol, -closer, f"each {closer} {length.symbol} closer")
     steps = dict.fromkeys(("wells_per_section", "wells_per_section_today"), ("", 1, "each extra well a section"))
     steps["parent_count"] = ("", 1, "each extra parent")
@@ -216,7 +217,8 @@ def _yield(study: Study) -> tuple[str, Floats]:
 def _measure_values(study: Study) -> pd.DataFrame:
     def compute() -> pd.DataFrame:
         values = study.measures.select_dtypes("number").iloc[study.sample.rows].reset_index(drop=True)
-        yardstick = Surroundings.of(neighbour_rows(0, 1, _YARDSTICK_FT), 1, DAYS_PER_YEAR).exposure(TYPICAL)[0]
+        sibling = neighbour_rows(0, 1, study.length.to_ft(_YARDSTICK[study.length.symbol]))
+        yardstick = Surroundings.of(sibling, 1, DAYS_PER_YEAR).exposure(TYPICAL)[0]
         return values.assign(
             **{name: study.length.from_ft(values[name]) for name in values if MEASURES[str(name)].unit == "ft"},
             parent_age_days=values.parent_age_days / DAYS_PER_YEAR,
@@ -229,8 +231,8 @@ def _measure_values(study: Study) -> pd.DataFrame:
 def _confounders(study: Study) -> dict[str, tuple[str, pd.Series]]:
     wells, table, rock = study.wells, study.sample.table, study.result.wells.rock_quality
     found = {ROCK_QUALITY: ("Rock quality (% of typical)", 100 * np.exp(rock - rock.median()))}
-    labels = [name for name in wells.named(Role.LABEL) if pd.api.types.is_string_dtype(table[name])]
-    for name in dict.fromkeys([*study.sample.controls, *wells.named(Role.ROCK, Role.DESIGN, Role.CONTEXT), *labels]):
+    area = filter(None, [area_column(wells)])
+    for name in dict.fromkeys([*study.sample.controls, *wells.named(Role.ROCK, Role.DESIGN, Role.CONTEXT), *area]):
         column, values = wells.columns[name], table[name]
         if pd.api.types.is_datetime64_any_dtype(values):
             column, values = replace(column, unit="year"), values.dt.year + (values.dt.day_of_year - 1) / 366
@@ -238,8 +240,6 @@ def _confounders(study: Study) -> dict[str, tuple[str, pd.Series]]:
             values = values.astype(float)
             if column.unit == "ft":
                 column, values = replace(column, unit=study.length.symbol), study.length.from_ft(values)
-        elif name in ("well_id", "pad_id") or values.nunique() > _MAX_LABELS:
-            continue
         if values.nunique(dropna=False) > 1:
             found.setdefault(name, (column.title, values))
     for name in ("longitude", "latitude"):
