@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 from dashboard import run_page
 
+from elbowroom.intake import read_wells
+from elbowroom.study.core import Study
 from elbowroom.study.validation import run_trials
 from elbowroom.study.validation_wording import validation_method, validation_table
 from elbowroom.validation.models import Model
@@ -68,3 +70,12 @@ def test_real_data_are_said_to_have_no_true_effect(study):
 
 def test_the_tree_is_labelled_as_association(study):
     assert "Association, not cause" in words(on_tab(study, "Go or no-go"))
+
+
+def test_wells_with_no_location_or_pad_are_told_what_is_missing(study, tmp_path):
+    columns = study.wells.table[["well_id", "oil_12mo_bbl"]].assign(spacing_nearest_ft=study.measures.nearest_ft)
+    columns[:400].to_csv(tmp_path / "bare.csv", index=False)
+    bare = Study(read_wells([tmp_path / "bare.csv"])).fitted()
+    assert "flatters every figure" in validation_method(bare)
+    assert "need coordinates" in run_page("validation", bare, check="Blind tests").error[0].value
+    assert "needs the wells' coordinates" in words(on_tab(bare, "Errors"))

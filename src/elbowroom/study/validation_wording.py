@@ -45,6 +45,11 @@ def validation_sentence(study: Study) -> str:
 
 def validation_method(study: Study) -> str:
     """Exactly what was held out for `validation_sentence` and `validation_table`."""
+    if study.sample.cluster.max() + 1 == len(study.sample):
+        return (
+            "Nothing in these data says which wells share a pad, so wells were held out one by one. A well's pad "
+            "mates may have been learnt from, which flatters every figure here. Add coordinates or a pad column."
+        )
     if causal_forecasts(study):
         return (
             f"From {FOLDS}-fold cross-validation: each well was forecast by a model fitted afresh, tuning and loss "

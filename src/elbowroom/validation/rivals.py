@@ -143,4 +143,4 @@ def _svr(known: Floats, target: Floats, wanted: Floats, cost: float, width: floa
 
 def _require_locations(train: Sample) -> None:
     if np.isfinite(train.points_ft).all(axis=1).sum() < OFFSET_WELLS:
-        raise Refusal("This model needs the wells' coordinates.")
+        raise Refusal("It needs the wells' coordinates.")

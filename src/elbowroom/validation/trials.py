@@ -86,7 +86,7 @@ def run_trial(
     except Cancelled:
         raise
     except Refusal as refusal:
-        return Trial(model, scheme, None, f"On the training part: {refusal}")
+        return Trial(model, scheme, None, f"It could not be fitted to the training part. {refusal}")
     except Exception as error:  # the libraries raise errors of every kind
         logging.getLogger(__name__).debug("%s failed", name, exc_info=True)
         return Trial(model, scheme, None, f"The model broke down ({type(error).__name__}: {error}).")

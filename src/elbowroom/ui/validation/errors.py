@@ -91,6 +91,9 @@ def _against_a_column(study: Study, made: Predictions, error: Floats, title: str
 
 
 def _on_the_map(study: Study, made: Predictions, error: Floats, title: str) -> None:
+    if study.sample.table.longitude.isna().all():
+        st.info("A map of the errors needs the wells' coordinates.")
+        return
     evidence = map_test(study, made, error)
     show_chart(error_map(study, made, error, title), "error map")
     found = (

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from elbowroom.charts.validation import comparison_grid, ranking_chart, split_map
+from elbowroom.errors import Refusal
 from elbowroom.study.core import Study
 from elbowroom.study.validation import Picked, scheme_splits
 from elbowroom.study.validation_wording import errors_table, standing_sentence
@@ -73,6 +74,8 @@ def blind_tab(study: Study) -> None:
 
 def _picked_on_map(study: Study) -> Picked:
     """Picks add up until they are cleared, since redrawing the map in their colours clears its own selection."""
+    if study.sample.table.longitude.isna().all():
+        raise Refusal("Picking pads on the map needs the wells' coordinates.")
     store, chart = f"picked {study.fit_key}", "pick map"
     picked: Picked = st.session_state.get(store, ())
 
