@@ -60,6 +60,6 @@ def test_the_tour_runs_from_the_paradox_to_the_report(study):
     for label, stop in zip(labels, STOPS, strict=True):
         press(app, label)
         assert any(stop.question in text.value for text in app.markdown)
-    press(app, "Get the report")
+    press(app, "Report")
     assert app.text_input(key="study_name").value == study.name
     assert "End tour" not in [button.label for button in app.button]

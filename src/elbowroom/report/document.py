@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -33,7 +33,7 @@ _PAPER = {
     }
 }
 
-Block = str | go.Figure | pd.DataFrame
+Block: TypeAlias = str | go.Figure | pd.DataFrame
 
 
 @dataclass(frozen=True)

@@ -36,14 +36,12 @@ _ICON, _LOGO = (Path(__file__).with_name(name).read_text() for name in ("icon.sv
 def run(pages_folder: Path) -> None:
     menu = {
         group: [
-            st.Page(pages_folder / f"{name}.py", title=title, icon=f":material/{icon}:")
-            for name, title, icon in pages
-            if (pages_folder / f"{name}.py").exists()
+            st.Page(pages_folder / f"{name}.py", title=title, icon=f":material/{icon}:") for name, title, icon in pages
         ]
         for group, pages in PAGES.items()
     }
     page = st.navigation(menu, expanded=True)
-    st.set_page_config(f"{page.title} · Elbowroom", _ICON, layout="wide")
+    st.set_page_config(f"{page.title} · Elbowroom", _ICON, layout="wide", initial_sidebar_state=240)
     st.logo(_LOGO, size="large", icon_image=_ICON)
     admit()
     # One container whatever it holds, so that a message up here does not redraw the page below.
@@ -62,8 +60,10 @@ def _header(title: str) -> None:
         _chart_format()
         account()
     study = current_study()
-    synthetic = " :orange-badge[Synthetic data]" if study.truth is not None else ""
-    st.caption(f"**{title}** · {inert(study.name)} · {len(study.wells):,} wells{synthetic}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"**{title}** · {inert(study.name)} · {len(study.wells):,} wells", width="content")
+        if study.truth is not None:
+            st.badge("Synthetic data", color="orange")
     follow_job("fit")
     _mark_out_of_date(current_study())
     _mark_unsaved(current_study())

@@ -62,26 +62,25 @@ def tour_bar(page: str) -> None:
     if not st.session_state.get("touring"):
         return
     at = next((number for number, stop in enumerate(STOPS) if stop.page == page), None)
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+    words, buttons = st.container(border=True).columns([5, 2], vertical_alignment="center")
+    # Right-aligned, so that Next stays under the presenter's pointer from stop to stop.
+    with buttons.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        st.button("End tour", type="tertiary", on_click=st.session_state.pop, args=("touring", None))
         if at is None:
-            st.markdown("You have stepped off the tour.", width="stretch")
+            words.markdown("You have stepped off the tour.")
             _step("Resume", st.session_state.get("tour_stop", 0), primary=True)
-        else:
-            st.session_state.tour_stop = at
-            _show_stop(at)
-        st.button("End tour", type="tertiary", on_click=st.session_state.pop, args=("touring",))
+            return
+        st.session_state.tour_stop, stop = at, STOPS[at]
+        words.markdown(f":blue-badge[{at + 1} of {len(STOPS)} · {stop.title}] **{stop.question}**  \n{stop.show}")
+        _back_and_next(at)
 
 
-def _show_stop(at: int) -> None:
-    stop = STOPS[at]
-    st.markdown(
-        f":blue-badge[{at + 1} of {len(STOPS)} · {stop.title}] **{stop.question}**  \n{stop.show}", width="stretch"
-    )
+def _back_and_next(at: int) -> None:
     if at > 0:
         _step("Back", at - 1)
     if at + 1 < len(STOPS):
         _step("Next", at + 1, primary=True)
-    elif st.button("Get the report", type="primary"):
+    elif st.button("Report", type="primary"):
         del st.session_state.touring
         st.switch_page("pages/studies.py")
 

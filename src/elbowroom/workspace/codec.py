@@ -71,5 +71,5 @@ def classes_within(root: type) -> dict[str, type]:
     return found
 
 
-def _field_names(kind: type) -> list[str]:
+def _field_names(kind: Any) -> list[str]:
     return list(kind.model_fields) if issubclass(kind, BaseModel) else [f.name for f in dataclasses.fields(kind)]

@@ -85,7 +85,7 @@ def _describe(study: Study, surfaces: list[SurfaceEntry], results: Results | Non
         scenarios=study.scenarios,
         surfaces=surfaces,
         truth=study.truth.physics.model_dump(mode="json") if study.truth else None,
-        results=ResultsEntry(**vars(results) | {"tables": list(results.tables)}) if results else None,
+        results=ResultsEntry.model_validate(vars(results) | {"tables": list(results.tables)}) if results else None,
         previous=study.previous is not None,
     )
 
