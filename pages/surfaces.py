@@ -66,14 +66,18 @@ if residuals.open and comparison:
         name = st.segmented_control(
             "Method", names, default=mapped.method_name, required=True, key=valid_key("residuals_of", names), **KEPT
         )
-        show_chart(charts.residuals(comparison, name), "residuals")
+        left, right = st.columns([3, 2])
+        with left:
+            show_chart(charts.residuals(comparison, name), "residuals")
+        with right:
+            show_chart(charts.error_spread(comparison, name), "error spread")
         st.caption("Patches of one colour mean that the method misses something there.")
 if variogram.open:
     with variogram:
         left, right = st.columns(2)
         with left:
             show_chart(charts.variogram(mapped.kriging.variogram), "variogram")
-            st.caption("How unlike two points are as they get further apart. Larger dots rest on more pairs.")
+            st.caption("How unlike two points are, by their distance. Kriging leans on the curve's first stretch.")
         with right:
             show_chart(charts.uncertainty(mapped.uncertainty()), "uncertainty")
-            st.caption("Kriging's own estimate of its miss. The truth is within twice this about 95% of the time.")
+            st.caption("Kriging's own estimate of its miss. It holds as far as the variogram does.")

@@ -149,10 +149,14 @@ def mode_chart(modes: ModeMap, classes: Mapping[int, str], colours: Mapping[str,
                 x0=peak.start, y=density[peak.start : peak.end], mode="lines", line=line, name=plain(name)
             )
     tops, numbers = [peak.top for peak in modes.peaks], [str(peak.number) for peak in modes.peaks]
-    figure.add_scatter(
-        x=tops, y=density[tops] * 1.05, text=numbers, mode="text", textposition="top center", cliponaxis=False
+    figure.add_scatter(x=tops, y=density[tops], text=numbers, mode="text", textposition="top center", cliponaxis=False)
+    # After the last peak the path only slides down through the leftovers.
+    shown = min(len(density), int(1.25 * max(peak.end for peak in modes.peaks)))
+    figure.update_xaxes(range=[-0.02 * shown, shown])
+    low = np.log10(np.quantile(density[:shown], 0.02))
+    return figure.update_yaxes(
+        type="log", range=[1.1 * low, 0.03 - 0.1 * low], dtick=1 if low < -2 else "D2", tickformat="~g"
     )
-    return figure.update_yaxes(type="log", range=[np.log10(np.quantile(density, 0.02)), 0.3], dtick=1)
 
 
 def filling_chart(held_out: pd.DataFrame, title: str, logarithmic: bool, height: int = 380) -> go.Figure:

@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from elbowroom.arrays import Flags, Floats
+from elbowroom.charts.errors import error_histogram
 from elbowroom.charts.maps import map_scale, new_map
 from elbowroom.charts.theme import CAUSAL, DIVERGING_SCALE, MUTED, NAIVE, SIBLING, VALUE_SCALE, new_figure, plain
 from elbowroom.geology.surfaces.comparison import Comparison
@@ -52,6 +53,11 @@ class SurfaceCharts:
         self._add_points(figure, answered, "Test", marker, hovertemplate="Error %{marker.color:,.3~r}<extra></extra>")
         self._add_points(figure, tested & ~answered, "Test, no answer", {"color": MUTED, "symbol": "x", "size": 9})
         return self._with_faults(figure)
+
+    def error_spread(self, comparison: Comparison, method: str, height: int = 480) -> go.Figure:
+        errors = (comparison.predicted[method] - comparison.actual).dropna().to_numpy() * self._scale
+        title = self._titled("Predicted less measured")
+        return error_histogram(errors, title, "Test points", height) if len(errors) else new_figure(title, "", height)
 
     def score_table(self, comparison: Comparison) -> pd.DataFrame:
         scores, squared = comparison.scores(), f" ({self._unit})²" if self._unit else ""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from elbowroom.cli.common import Out, report_progress, say
+from elbowroom.cli.common import Out, report_progress, say, spare
 from elbowroom.errors import Refusal
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ def surface(
     from elbowroom.progress import part_of
     from elbowroom.workspace.exports import write_table
 
+    spare(out, points, at, barriers)
     chosen = {"power": power, "neighbours": neighbours, "smoothing": smoothing, "anisotropy": anisotropy}
     settings = SurfaceSettings.checked(chosen | {"azimuth_deg": azimuth})
     known, targets = (read_table(Source.of(path), [x, y, value]) for path in (points, at))
@@ -91,6 +92,7 @@ def facies(
     from elbowroom.study.facies import FaciesStudy
     from elbowroom.workspace.exports import write_table
 
+    spare(out, *files, predict, core)
     names = list(dict.fromkeys(name.strip().upper() for name in curves.split(",") if name.strip()))
     if labels and (core or labels.strip().upper() in names):
         raise Refusal("--labels cannot be one of --curves, nor go with --core. Give the known facies once.")

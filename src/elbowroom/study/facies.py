@@ -29,7 +29,9 @@ class FaciesStudy:
 
     @cached_property
     def key(self) -> str:
-        return digest(self.logged.digest, self.settings, self.lesson)
+        """The mode map's settings count only where its peaks teach."""
+        classifier = self.settings.model_dump(exclude={"density", "smoothing"})
+        return digest(self.logged.digest, classifier, self.lesson, self.lesson.needs_modes and self.modes_key)
 
     def modes(self, progress: Progress = silent) -> ModeMap:
         return stage(lambda: map_modes(self.logged.logs, self.settings, progress), "modes", self.modes_key)

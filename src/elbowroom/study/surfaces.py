@@ -118,5 +118,5 @@ def surface_sentence(study: SurfaceStudy, length: Length) -> str:
     guess = np.sqrt(np.mean((comparison.actual - points.values[comparison.split.train].mean()) ** 2))
     return (
         f"{column.label} is mapped from {len(points):,} control points. Where points were held back, the map "
-        f"typically misses by {amount(scores[study.method_name])}, and the field's average by {amount(guess)}."
+        f"typically misses by {amount(scores[study.method_name])}, against {amount(guess)} for a flat average."
     )

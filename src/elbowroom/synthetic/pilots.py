@@ -18,11 +18,11 @@ RESERVOIR, THROW_FT = "Reservoir", 450.0
 FACIES = np.array(["Organic mudstone", "Siltstone", "Limestone", "Clay-rich shale"])
 # For each facies: gamma ray, grain density, bound water, matrix slowness, and porosity over the zone's mean.
 _RESPONSE = np.array(
-    [[135, 2.56, 0.11, 68, 1.3], [85, 2.66, 0.06, 60, 1.1], [45, 2.71, 0.01, 50, 0.55], [115, 2.68, 0.16, 72, 0.8]]
+    [[150, 2.52, 0.11, 70, 1.3], [75, 2.65, 0.04, 58, 1.1], [45, 2.71, 0.0, 48, 0.55], [115, 2.7, 0.17, 74, 0.8]]
 )
-_NOISE = np.array([13, 0.035, 0.022, 4.0, 0.16])
+_NOISE = np.array([11, 0.025, 0.016, 3.0, 0.14])
 _CURVES = ["GR", "RHOB", "NPHI", "DTC", "RDEP"]
-_BED_FT, _MARGIN_FT = 9.0, 40.0
+_BED_FT, _MARGIN_FT = 11.0, 40.0
 _CORED_EVERY, _NO_SONIC_EVERY = 10, 8
 
 

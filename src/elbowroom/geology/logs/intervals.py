@@ -1,7 +1,6 @@
 """Core descriptions and zone tops: named depth intervals, matched to logs by well and depth."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -21,8 +20,9 @@ from elbowroom.geology.logs.reading import (
     read_logs,
 )
 from elbowroom.intake.formats import read_table
+from elbowroom.intake.ids import identify
 from elbowroom.intake.sources import Source
-from elbowroom.intake.tables import Table, header_key, listed
+from elbowroom.intake.tables import Table, listed
 from elbowroom.progress import Progress, silent
 
 _TOPS = ("top", "top_depth", "top_md", "from", "depth_from", *DEPTH_HEADERS)
@@ -64,9 +64,9 @@ def _read(logs: Sequence[Log], source: Source, label: str) -> tuple[list[Log], l
         raise Refusal(f"{table.name} needs a column named well, to say which log each row belongs to.")
     wells = table.cells[well].ffill() if well else pd.Series(logs[0].name, rows.index)
     places, matched, strangers, missed = _places_by_key(logs), list(logs), [], 0
-    for name, own in rows.groupby(wells.fillna("(blank)")):
-        strangers += [str(name)] * (_well_key(str(name)) not in places)
-        for place in places.get(_well_key(str(name)), ()):
+    for key, own in rows.groupby(identify(wells).key.fillna("")):
+        strangers += [str(wells[own.index[0]])] * (key not in places)
+        for place in places.get(key, ()):
             classes, unused = _matched(logs[place], own, unit, label)
             log = matched[place].with_label(label, classes.fillna(matched[place].label(label)))
             matched[place], missed = located(log, own.longitude.median(), own.latitude.median()), missed + unused
@@ -92,18 +92,13 @@ def _intervals(table: Table, label: str) -> tuple[pd.DataFrame, str]:
     return rows.assign(name=names.groupby(names.str.casefold()).transform("first")), name_and_unit(top)[1]
 
 
-def _well_key(name: str) -> str:
-    """An API number by its first ten digits, with the leading zero that a spreadsheet drops."""
-    key = header_key(name)
-    return key.zfill(len(key) + len(key) % 2)[:10] if re.fullmatch(r"\d{9,14}", key) else key
-
-
 def _places_by_key(logs: Sequence[Log]) -> dict[str, set[int]]:
-    places = defaultdict(set)
-    for place, log in enumerate(logs):
-        for name in filter(None, (log.name, log.api, re.sub(r" \(\d+\)$", "", log.name))):
-            places[_well_key(name)].add(place)
-    return dict(places)
+    """A log answers to its name and its API number. Several runs in one well all answer to the well's."""
+    names = [
+        (n, name) for n, log in enumerate(logs) for name in (log.name, re.sub(r" \(\d+\)$", "", log.name), log.api)
+    ]
+    keys = identify(pd.Series([name or None for _, name in names], dtype="str")).key
+    return {str(key): {names[row][0] for row in rows} for key, rows in keys.groupby(keys).indices.items()}
 
 
 def _matched(log: Log, rows: pd.DataFrame, unit: str, label: str) -> tuple[pd.Series, int]:

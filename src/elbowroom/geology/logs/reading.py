@@ -47,8 +47,6 @@ def _is_las(file: Source) -> bool:
 
 def _read_las(file: Source) -> Log:
     las = _parsed(file)
-    if len(las.curves) < 2 or not len(las.curves[0].data):
-        raise Refusal(f"{file.name} has no curves with data under ~A.")
     header = {item.mnemonic: str(item.value).strip() for item in (*las.params, *las.well)}
     columns = {curve.mnemonic: _las_column(file.name, curve, header.get("NULL", "")) for curve in las.curves[1:]}
     depth_unit = las.curves[0].unit or (las.well["STRT"].unit if "STRT" in las.well else "")
@@ -66,16 +64,25 @@ def _read_las(file: Source) -> Log:
 def _parsed(file: Source) -> Any:
     import lasio
 
-    text = file.text().replace("\x1a", "")
-    if not re.search(r"(?im)^\s*~C", text):
+    text = io.StringIO(file.text().replace("\x1a", ""), newline=None).read()
+    if not re.search(r"(?im)^[ \t]*~C", text):
         raise Refusal(f"{file.name} is not a LAS file: it has no ~Curve section.")
+    data = re.search(r"(?ims)^[ \t]*~(?:A|Log_Data)[^\n]*\n(.*?)(?:^[ \t]*~|\Z)", text)
+    rows = re.findall(r"(?m)^[ \t]*([^#\s].*)", data[1]) if data else []
+    if not rows:
+        raise Refusal(f"{file.name} has no curves with data under ~A.")
+    ragged = Refusal(f"{file.name} cannot be read as LAS: check that every row under ~A has a value for each curve.")
     try:
         # A stream, since lasio would fetch a string that looks like an address.
-        return lasio.read(io.StringIO(text, newline=None), ignore_header_errors=True)
+        las = lasio.read(io.StringIO(text), ignore_header_errors=True)
     except Exception as error:  # lasio raises many kinds, its own and NumPy's
-        raise Refusal(
-            f"{file.name} cannot be read as LAS: check that every row under ~A has a value for each curve."
-        ) from error
+        raise ragged from error
+    # lasio pours short rows into the next curve's column, and says nothing.
+    wrapped = "WRAP" in las.version and str(las.version["WRAP"].value).upper().startswith("Y")
+    narrow = len(re.split(r"[\s,]+|(?<=\d)-", rows[0].strip())) < len(las.curves)
+    if len(las.curves) < 2 or (not wrapped and (narrow or len(las.curves[0].data) != len(rows))):
+        raise ragged
+    return las
 
 
 def _well_name(header: dict[str, str], file: Source) -> str:

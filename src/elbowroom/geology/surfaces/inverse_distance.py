@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from elbowroom.arrays import Floats
-from elbowroom.geology.surfaces.points import Anisotropy, ControlPoints, distances, neighbourhoods
+from elbowroom.geology.surfaces.points import ISOTROPY, Anisotropy, ControlPoints, distances, neighbourhoods
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class InverseDistance:
 
     power: float = 2.0
     neighbours: int = 12
-    anisotropy: Anisotropy = Anisotropy()
+    anisotropy: Anisotropy = ISOTROPY
 
     def predict(self, points: ControlPoints, at: Floats) -> Floats:
         known, wanted = self.anisotropy.rounded(points.xy), self.anisotropy.rounded(at)

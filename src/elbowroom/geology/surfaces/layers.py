@@ -117,4 +117,5 @@ def with_predictions(targets: Table, predictions: pd.DataFrame) -> pd.DataFrame:
         if cells[header].str.contains(r"^[-+]|[.,]").any() and targets.is_numeric(header):
             numbers = targets.numbers(header).to_numpy()
             cells[header] = numbers if np.isfinite(numbers).sum() == cells[header].count() else cells[header]
-    return cells.join(predictions, lsuffix="_given")
+    given = cells.rename(columns={name: f"{name}_given" for name in predictions})
+    return pd.concat([given, predictions], axis=1)

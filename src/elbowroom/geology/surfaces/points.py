@@ -91,6 +91,9 @@ class Anisotropy:
         return np.asarray(xy @ np.array([[east, self.ratio * north], [north, -self.ratio * east]]))
 
 
+ISOTROPY = Anisotropy()
+
+
 @dataclass(frozen=True, eq=False)
 class Neighbourhoods:
     """A batch of groups: the targets (group, target) in each share its control points (group, neighbour)."""

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from elbowroom.arrays import Flags, Floats
-from elbowroom.geology.surfaces.points import Anisotropy, ControlPoints, distances, neighbourhoods, solve_weights
+from elbowroom.geology.surfaces.points import (
+    ISOTROPY,
+    Anisotropy,
+    ControlPoints,
+    distances,
+    neighbourhoods,
+    solve_weights,
+)
 
 _THIN = 0.02  # points this narrow for their length are a line, and say nothing of the slope across it
 _OVERSHOOT = 0.5  # of the range of all the values
@@ -22,7 +29,7 @@ class Spline:
 
     smoothing: float = 0.0
     neighbours: int = 32
-    anisotropy: Anisotropy = Anisotropy()
+    anisotropy: Anisotropy = ISOTROPY
 
     def predict(self, points: ControlPoints, at: Floats) -> Floats:
         unit = points.spacing * np.sqrt(self.anisotropy.ratio)

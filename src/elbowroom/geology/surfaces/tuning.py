@@ -14,7 +14,7 @@ from elbowroom.arrays import Floats
 from elbowroom.geology.surfaces.inverse_distance import InverseDistance
 from elbowroom.geology.surfaces.kriging import Kriging, default_neighbours
 from elbowroom.geology.surfaces.natural import NaturalNeighbour
-from elbowroom.geology.surfaces.points import Anisotropy, ControlPoints, Interpolator
+from elbowroom.geology.surfaces.points import ISOTROPY, Anisotropy, ControlPoints, Interpolator
 from elbowroom.geology.surfaces.spline import Spline
 from elbowroom.geology.surfaces.variogram import fit_variogram
 from elbowroom.progress import Progress, silent
@@ -126,7 +126,7 @@ class Tuner:
     def _best_anisotropy(self, method: Tuned) -> Tuned:
         """None, the variogram's, or half way between."""
         full = self.kriging.variogram.anisotropy
-        options = [Anisotropy(), replace(full, ratio=full.ratio**0.5), full]
+        options = [ISOTROPY, replace(full, ratio=full.ratio**0.5), full]
         return self._best(replace(method, anisotropy=full), "anisotropy", options)
 
     def _blend(self, progress: Progress) -> Blend:
@@ -135,7 +135,7 @@ class Tuner:
         if len(self.points) < _FEWEST_TO_TUNE:
             return Blend(tuple(members), (1.0,))
         if self.settings.anisotropy is None:
-            members.append(Kriging(fit_variogram(self.points, Anisotropy(), seed=self.settings.seed), self._neighbours))
+            members.append(Kriging(fit_variogram(self.points, ISOTROPY, seed=self.settings.seed), self._neighbours))
         progress(0.3, "Tuning the spline and inverse distance")
         members += [self.spline, self.idw]
         progress(0.8, "Weighing the methods by cross-validation")

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from elbowroom.arrays import Floats, Ints
-from elbowroom.geology.surfaces.points import Anisotropy, ControlPoints, distances
+from elbowroom.geology.surfaces.points import ISOTROPY, Anisotropy, ControlPoints, distances
 
 # Correlation at a distance given in ranges. At one range it has fallen to 0.05 or less.
 SHAPES: dict[str, Callable[[Floats], Floats]] = {
@@ -22,6 +22,7 @@ SHAPES: dict[str, Callable[[Floats], Floats]] = {
 _FEWEST_TO_FIT = 6
 _FITTED_WHOLE, _PATCH, _PATCHES = 200, 64, 8
 _RATIO_PRIOR = 0.5  # the spread of the log ratio that is expected before seeing the data
+_VARIANCE_SLACK = 0.15  # of the log of the variance that the variogram implies
 _PAIRED_POINTS = 1200
 
 
@@ -51,9 +52,9 @@ def fit_variogram(
     patches = [points.subset(rows) for rows in _patches(points, np.random.default_rng(seed)) if len(rows) > 1]
     if sum(map(len, patches)) < _FEWEST_TO_FIT or not any(np.ptp(patch.values) for patch in patches):
         sill = float(points.values.var())
-        return Variogram(shape or "exponential", sill, 0.0, points.width, anisotropy or Anisotropy())
+        return Variogram(shape or "exponential", sill, 0.0, points.width, anisotropy or ISOTROPY)
     likelihoods = [_Likelihood(patches, name, points.width) for name in ([shape] if shape else SHAPES)]
-    fits = [(likelihood.climb(anisotropy or Anisotropy()), likelihood) for likelihood in likelihoods]
+    fits = [(likelihood.climb(anisotropy or ISOTROPY), likelihood) for likelihood in likelihoods]
     (_, numbers), likelihood = min(fits, key=lambda fit: fit[0][0])
     if anisotropy is None:
         numbers = likelihood.climb(None, numbers)[1]
@@ -111,17 +112,24 @@ class _Likelihood:
         return Variogram(self.shape, 1.0, float(expit(numbers[1])), float(reach), anisotropy)
 
     def _misfit(self, unit: Variogram) -> tuple[float, float]:
-        """The negative log likelihood at the best sill, and that sill. Each patch has a mean of its own."""
-        squares = log_volume = 0.0
+        """The negative log likelihood at the best sill, and that sill. Each patch has a mean of its own.
+
+        On very smooth data the likelihood alone picks a sill far above the values' variance, so that is penalised.
+        """
+        squares = log_volume = expected = 0.0
         for patch in self.patches:
             xy = unit.anisotropy.rounded(patch.xy)
-            root = cholesky(1 - unit.at(distances(xy, xy)), lower=True, check_finite=False)
+            unlike = unit.at(distances(xy, xy))
+            root = cholesky(1 - unlike, lower=True, check_finite=False)
+            expected += unlike.mean() * len(patch)
             columns = np.column_stack([np.ones(len(patch)), patch.values - patch.values.mean()])
             ones, values = solve_triangular(root, columns, lower=True, check_finite=False).T
             squares += values @ values - (ones @ values) ** 2 / (ones @ ones)
             log_volume += np.log(root.diagonal()).sum() + np.log(ones @ ones) / 2
         freedom = sum(len(patch) - 1 for patch in self.patches)
-        return float(log_volume + freedom / 2 * np.log(squares / freedom)), float(squares / freedom)
+        sill, found = squares / freedom, sum(patch.values.var() * len(patch) for patch in self.patches)
+        excess = np.log(sill * expected / found) / _VARIANCE_SLACK
+        return float(log_volume + freedom / 2 * np.log(sill) + excess**2 / 2), float(sill)
 
 
 def measured_variogram(

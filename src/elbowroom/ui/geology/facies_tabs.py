@@ -40,8 +40,12 @@ def accuracy_tab(facies: FaciesStudy) -> None:
             st.caption(meaning)
     if len(accuracy.by_well):
         shown = {"well": "Well left out", "samples": "Depths"}
-        percent = st.column_config.NumberColumn("Accuracy", format="percent")
-        st.dataframe(accuracy.by_well, hide_index=True, column_config={**shown, "accuracy": percent})
+        percent = st.column_config.NumberColumn("Accuracy", format="%.1f%%")
+        st.dataframe(
+            accuracy.by_well.assign(accuracy=100 * accuracy.by_well.accuracy),
+            hide_index=True,
+            column_config={**shown, "accuracy": percent},
+        )
 
 
 def crossplot_tab(facies: FaciesStudy, log: Log) -> None:
@@ -70,7 +74,9 @@ def modes_tab(facies: FaciesStudy) -> None:
     with choices, st.form("peak classes", border=False):
         rows = [(p.number, p.end - p.start, p.clear, classes.get(p.number, "")) for p in modes.peaks]
         table = pd.DataFrame(rows, columns=["Peak", "Samples", "Clear", "Class"])
-        edited = st.data_editor(table, hide_index=True, disabled=list(table)[:3], key=f"peaks {facies.key}", height=280)
+        edited = st.data_editor(
+            table, hide_index=True, disabled=list(table)[:3], key=f"peaks {facies.key} {facies.modes_key}"
+        )
         st.caption("Name a peak to make it a class, beside any from core. Peaks with one name merge.")
         if st.form_submit_button("Use these classes"):
             named = zip(edited.Peak, edited.Class.fillna("").str.strip(), strict=True)
