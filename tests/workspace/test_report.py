@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from browsing import chromium
 
+from elbowroom.causal.finding import Verdict
 from elbowroom.errors import Refusal
 from elbowroom.report import report_html
 from elbowroom.study.core import Study
@@ -28,7 +29,13 @@ def test_the_report_says_what_the_pages_say(study):
     sentences = [headline(study), paradox_sentence(stratify(study)), recommendation(study, appraise(study))]
     sentences += [validation_sentence(study), *(check.evidence for check in study.result.checks)]
     assert [sentence for sentence in sentences if sentence not in text] == []
-    assert ("Synthetic data" in text, "Out of date" in text, "do not allow" in text) == (True, False, False)
+    assert ("Synthetic data" in text, "Out of date" in text, "Discount rate" in text) == (True, False, True)
+
+
+def test_no_plan_is_recommended_where_no_loss_was_found(study):
+    unclear = replace(study.result, finding=replace(study.result.finding, verdict=Verdict.UNCLEAR))
+    text = prose(report_html(replace(study, fit=unclear)))
+    assert ("No number of wells is recommended" in text, "NPV" in text) == (True, False)
 
 
 def test_the_plan_is_the_scenario_saved_last(study):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from elbowroom.causal.checks import Status
 from elbowroom.errors import Refusal
 from elbowroom.progress import Progress, silent
 from elbowroom.report import plan, sections
@@ -10,7 +11,7 @@ from elbowroom.study.core import Study
 from elbowroom.study.results import last_fitted, out_of_date
 from elbowroom.study.wording import headline, trust_sentence
 
-_PLAN = "The recommended plan"
+_PLAN, _PLAN_INPUTS = "The recommended plan", "The plan's assumptions"
 _CONTENTS: dict[str, Callable[[Study], Section]] = {
     "The finding": sections.finding,
     "The paradox": sections.paradox,
@@ -20,8 +21,8 @@ _CONTENTS: dict[str, Callable[[Study], Section]] = {
     "Trust checks": sections.trust,
     "Validation": sections.validation,
     "Assumptions": sections.assumptions,
-    "The plan's assumptions": plan.plan_assumptions,
     "Wells left out": sections.left_out,
+    _PLAN_INPUTS: plan.plan_assumptions,
 }
 
 
@@ -34,6 +35,8 @@ def report_html(study: Study, progress: Progress = silent) -> str:
         try:
             written[title] = write(fitted)
         except Refusal as refusal:
-            written[title] = Section("These data do not allow this part.", [str(refusal)], refused=True)
-    decision = [] if written[_PLAN].refused else [written[_PLAN].answer]
-    return render(fitted, [found, *decision, trust_sentence(fitted)], written, out_of_date(study))
+            if title != _PLAN_INPUTS:
+                written[title] = Section(str(refusal))
+    cautions = [check.evidence for check in fitted.result.checks if check.status == Status.CAUTION]
+    summary = [found, written[_PLAN].answer, " ".join([trust_sentence(fitted), *cautions])]
+    return render(fitted, summary, written, out_of_date(study))

@@ -21,7 +21,7 @@ _AXIS = {
     "zeroline": False,
     "automargin": True,
     "ticklabelstandoff": 4,
-    "title": {"font": {"size": 13}},
+    "title": {"font": {"size": 13}, "standoff": 12},
 }
 _PAPER = {
     "layout": {
@@ -42,7 +42,6 @@ class Section:
 
     answer: str
     blocks: Sequence[Block] = ()
-    refused: bool = False
 
 
 def render(study: Study, summary: Sequence[str], sections: Mapping[str, Section], warning: str | None) -> str:

@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+from elbowroom.causal.finding import Verdict
 from elbowroom.charts.plan_layout import plan_gun_barrel
 from elbowroom.charts.plans import value_chart
+from elbowroom.errors import Refusal
 from elbowroom.planning.appraisal import Appraisal
 from elbowroom.report.document import Block, Section
 from elbowroom.study.core import Study
@@ -26,9 +28,8 @@ def plan(study: Study) -> Section:
     name, appraisal = _reported(study)
     plain, length, unit = plain_worth(study, appraisal), study.length, appraisal.plan.unit
     basis = f"the scenario '{name}'" if name else "an example unit at default prices and costs"
-    answer = f"For {basis}: {recommendation(study, appraisal)}"
+    answer = " ".join([f"For {basis}: {recommendation(study, appraisal)}", *caveats(study, appraisal)])
     blocks: list[Block] = [
-        *caveats(study, appraisal),
         f"The unit is {length.text(unit.width_ft)} wide, with {length.text(unit.lateral_length_ft)} laterals. "
         f"NPV is the value today of all its cash flow. {last_well(appraisal)}",
         value_chart(study, appraisal, plain_forest=plain),
@@ -52,6 +53,10 @@ def plan_assumptions(study: Study) -> Section:
 
 def _reported(study: Study) -> tuple[str | None, Appraisal]:
     """The scenario saved last, or else the default plan."""
+    if study.result.finding.verdict != Verdict.LOSS:
+        raise Refusal(
+            "No number of wells is recommended: these data show no clear loss to weigh against each new well."
+        )
     name = next(reversed(study.scenarios), None)
     return name, appraise(study, None if name is None else scenario(study, name))
 

@@ -104,7 +104,7 @@ def left_out(study: Study) -> Section:
     ids, reasons = accounts.rows.groupby(["status", "reason"]).well_id, accounts.reasons()
     shown = reasons.nlargest(_MOST_ROWS, "rows").sort_index()
     rows = [
-        (status, reason, f"{count:,}", ", ".join(ids.get_group((status, reason)).head(_EXAMPLES)))
+        (status, reason, f"{count:,}", ", ".join(ids.get_group((status, reason)).drop_duplicates().head(_EXAMPLES)))
         for status, reason, count in shown.itertuples(index=False)
     ]
     if others := reasons.rows.sum() - shown.rows.sum():

@@ -15,7 +15,7 @@ from elbowroom.study.wording import headline
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """What one version of the method found. `tables` always holds "finding" and "effects"."""
+    """What one version of the method found. `tables` always holds "finding", "effects" and "checks"."""
 
     method: int
     headline: str
@@ -24,7 +24,13 @@ class Results:
 
     @classmethod
     def of(cls, study: Study) -> "Results":
-        tables = {"finding": finding_table(study), "effects": study.effects(), "workings": study.result.wells}
+        checks = [(check.question, check.status.value, check.evidence, check.remedy) for check in study.result.checks]
+        tables = {
+            "finding": finding_table(study),
+            "effects": study.effects(),
+            "checks": pd.DataFrame(checks, columns=["question", "status", "evidence", "remedy"]),
+            "workings": study.result.wells,
+        }
         return cls(METHOD_VERSION, headline(study), study.result.finding.verdict.value, tables)
 
 

@@ -60,7 +60,7 @@ def study_downloads(study: Study, results: Results | None) -> None:
     if results is None:
         return
     wells, old = last_fitted(study).wells.table, " (out of date)" if study.fit is None else ""
-    download("Excel", study, f"{old}.xlsx", lambda: excel_bytes(results.tables), "The finding, and each well's loss.")
+    download("Excel", study, f"{old}.xlsx", lambda: excel_bytes(results.tables), "The finding, checks and losses.")
     if wells.longitude.notna().any():
         effects = results.tables["effects"]
         download("GeoPackage", study, f"{old}.gpkg", lambda: geopackage_bytes(effects, wells), "The loss map, for GIS.")
@@ -72,6 +72,7 @@ def saved_results(results: Results) -> None:
         shown = table[[column for column in _LOSSES if column in table]]
         st.dataframe(shown, column_config=_LOSSES, hide_index=True)
     table_downloads(results.tables["effects"], "effects")
+    st.dataframe(results.tables["checks"].rename(columns=str.capitalize), hide_index=True)
 
 
 def name_box(study: Study) -> None:

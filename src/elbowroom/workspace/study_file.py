@@ -164,7 +164,7 @@ def _read_wells(manifest: Manifest, parts: Parts) -> WellSet:
 
 
 def _read_results(entry: ResultsEntry, parts: Parts) -> Results:
-    names = dict.fromkeys(["finding", "effects", *entry.tables])
+    names = dict.fromkeys(["finding", "effects", "checks", *entry.tables])
     tables = {name: parts.read_table(f"results/{name}.parquet") for name in names}
     return Results(entry.method, entry.headline, entry.verdict, tables)
 
