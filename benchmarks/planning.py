@@ -13,7 +13,7 @@ import pandas as pd
 
 from elbowroom.charts.plan_layout import plan_gun_barrel, plan_view
 from elbowroom.charts.plans import value_chart
-from elbowroom.planning.layouts import Layouts
+from elbowroom.planning.layouts import Layouts, in_benches
 from elbowroom.planning.plan import Bench, Parents
 from elbowroom.settings import SpacingRules
 from elbowroom.spacing.neighbours import find_neighbours
@@ -34,10 +34,11 @@ KNOTS = np.geomspace(1, LIFE_MONTHS, 50)
 def true_npvs(basin, study, plan):
     """For every pair of counts in the two benches, or every count in one."""
     acreage, values = plan_basis(study).acreage, {}
-    rock, varied = acreage.rock(plan.unit), plan.benches[0]
+    rock, varied = in_benches(acreage, plan, acreage.rock(plan.unit)), plan.benches[0]
+    one_bench = np.arange(plan.most_per_section + 1)[:, None]
     others = [[bench.but(wells=n, held=True)] for bench in plan.benches[1:] for n in range(plan.most_per_section + 1)]
     for held in others or [[]]:
-        layouts = Layouts.of(acreage, plan.but(benches=[varied, *held]), rock)
+        layouts = Layouts.of(acreage, plan.but(benches=[varied, *held]), rock, one_bench)
         values |= zip(map(tuple, layouts.counts.tolist()), true_worth(basin, layouts, plan), strict=True)
     nothing = values[(0,) * len(plan.benches)]
     return {counts: value - nothing for counts, value in values.items()}
@@ -117,7 +118,7 @@ def recompute(study, plan):
     appraisal = appraise(study, plan)
     plain = plain_worth(study, appraisal)
     shown = [appraisal.chance_best, appraisal.low_and_high, appraisal.without_growth, appraisal.last_over_hurdle]
-    shown += [appraisal.worth.irr, appraisal.outlook.band(appraisal.shown), parent_losses(study, appraisal), plain.npv]
+    shown += [appraisal.shown_irr, appraisal.outlook.band(appraisal.shown), parent_losses(study, appraisal), plain.npv]
     return appraisal, plain
 
 

@@ -18,7 +18,7 @@ from elbowroom.study.plan_wording import wells
 from elbowroom.study.plans import plain_volumes
 
 Trace = dict[str, Any]
-_ACROSS = "Wells per section in each bench"
+_ACROSS = "Wells per section, for the average bench"
 
 
 @dataclass(frozen=True)

@@ -101,6 +101,10 @@ class Appraisal:
         """The plan's own layout."""
         return self.best if self.layouts.own is None else self.layouts.own
 
+    @property
+    def shown_irr(self) -> float:
+        return float(irr(self.worth.flows[[self.shown]])[0])
+
     @cached_property
     def without_growth(self) -> Worth:
         """Were the loss to stay as it is over the outcome's window."""

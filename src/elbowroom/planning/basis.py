@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from elbowroom.arrays import Floats
 from elbowroom.causal.fit import Fit
+from elbowroom.causal.losses import Traits
 from elbowroom.causal.sample import Sample
 from elbowroom.histories import cumulative
 from elbowroom.planning.decline import Arps, Profile, growth_exponent
@@ -94,9 +94,8 @@ class Basis:
         return volume
 
     @cached_property
-    def drilled_modifiers(self) -> pd.DataFrame:
-        """The columns of every well that the loss depends on."""
-        return self.acreage.wells.table[list(self.acreage.sample.modifiers)]
+    def drilled_traits(self) -> Traits:
+        return self.fit.forecaster.loss.traits(self.acreage.wells.table)
 
     def outcome(self, plan: Plan) -> Column:
         """The outcome, with the plan's word for its unit where the study has none."""

@@ -58,7 +58,8 @@ class Profile:
     @cached_property
     def stand_alone(self) -> Floats:
         """The cumulative at each month's end from month 0, over that of the window."""
-        return self.decline.cumulative(np.arange(self.life_months + 1)) / self.decline.cumulative([self.window_months])
+        made = self.decline.cumulative(np.arange(self.life_months + 1))
+        return np.asarray(made / np.interp(self.window_months, np.arange(len(made)), made))
 
     def monthly(self, effect: Floats) -> Floats:
         """A row of monthly volumes for each log effect, over the stand-alone volume of the window."""

@@ -1,6 +1,7 @@
 """Cash flows and their measures. A flow is the outlay, then one amount for each month."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -77,8 +78,13 @@ def irr(flows: Floats) -> Floats:
     An added well speeds production up, so its flow can turn negative again and have a second, lower root.
     """
     months = flows.shape[1] - 1
-    values = flows @ np.column_stack([discounts(months, rate) for rate in _TRIAL_RATES])
+    values = flows @ _trial_discounts(months)
     rates = np.full(len(flows), np.nan)
     for row, step in zip(*np.nonzero((values[:, :-1] > 0) & (values[:, 1:] <= 0)), strict=True):
         rates[row] = brentq(lambda rate, flow: npv(flow, rate), *_TRIAL_RATES[step : step + 2], args=(flows[row],))
     return rates
+
+
+@lru_cache(maxsize=8)
+def _trial_discounts(months: int) -> Floats:
+    return np.column_stack([discounts(months, rate) for rate in _TRIAL_RATES])

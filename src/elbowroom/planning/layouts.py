@@ -13,7 +13,7 @@ from elbowroom.planning.plan import Bench, Plan
 from elbowroom.planning.site import Acreage, Nearby, axes
 from elbowroom.spacing.depletion import with_depletion
 from elbowroom.spacing.neighbours import NEIGHBOUR_INPUTS, find_neighbours, start_days
-from elbowroom.units import DAYS_PER_YEAR, FT_PER_MILE
+from elbowroom.units import DAYS_PER_YEAR
 from elbowroom.wells import ENDS
 
 _MOST_PLANNED_WELLS = 4000
@@ -59,7 +59,7 @@ class Existing:
 
 @dataclass(frozen=True, eq=False)
 class Layouts:
-    """The first `steps` layouts run from no new well up, one more in each bench at a time. A plan's own may follow.
+    """The first `steps` layouts run from no new well up, by one well for each bench. A plan's own may follow.
 
     `own` is None where the plan asks for the best count. `pairs` has the rows of `table`, then of `existing`.
     """
@@ -77,19 +77,19 @@ class Layouts:
     pairs: pd.DataFrame
 
     @classmethod
-    def of(cls, acreage: Acreage, plan: Plan, rock: pd.DataFrame) -> Self:
-        """`rock` is the acreage's at this unit."""
-        rock = _in_benches(acreage, plan, rock)
+    def of(cls, acreage: Acreage, plan: Plan, rock: pd.DataFrame, shared: Ints) -> Self:
+        """`shared` has the benches' counts at each step. Among existing wells, or with a bench held, they are equal."""
         existing = Existing.of(acreage, plan, rock)
         rows = _rows(acreage, plan, rock, existing)
-        layouts = _steps(plan, rows)
+        layouts = _steps(plan, rows, shared)
         steps, own = len(layouts), _own(plan, rows, layouts)
         counts = np.array([[len(offsets) for offsets, _ in layout] for layout in layouts])
         if counts.sum() > _MOST_PLANNED_WELLS:
             raise Refusal("There are too many layouts to compare. Narrow the unit, or plan fewer benches at once.")
         layout, bench = (np.repeat(index.ravel(), counts.ravel()) for index in np.indices(counts.shape))
         offset = np.concatenate([offsets for each in layouts for offsets, _ in each])
-        table = _placed(acreage, plan, _with_frac(rock, plan), bench, offset)
+        rock = _with_frac(rock, plan)
+        table = _placed(acreage, plan, rock, bench, offset)
         spacing = np.array([[spacing for _, spacing in each] for each in layouts])
         pairs = _pairs(acreage, table, layout, existing)
         return cls(rock, existing, steps, own, spacing, counts, table, layout, bench, offset, pairs)
@@ -116,8 +116,7 @@ class _Row:
         unit, new = self.plan.unit, max(total - len(self.existing_ft), 0)
         if len(self.existing_ft):
             return slots.between(unit, self.existing_ft, new), unit.width_ft / (new + len(self.existing_ft))
-        spacing = slots.even_spacing(unit, new, self.lean)
-        return slots.in_a_row(new, spacing, self.lean), spacing if new else np.inf
+        return slots.evenly(unit, new, self.lean)
 
     def as_set(self) -> tuple[Floats, float]:
         if (spacing := self.bench.spacing_ft) is None:
@@ -128,7 +127,8 @@ class _Row:
         return slots.in_a_row(count, spacing, self.lean), spacing
 
 
-def _in_benches(acreage: Acreage, plan: Plan, rock: pd.DataFrame) -> pd.DataFrame:
+def in_benches(acreage: Acreage, plan: Plan, rock: pd.DataFrame) -> pd.DataFrame:
+    """The plan's rows of the acreage's rock."""
     names = [bench.name for bench in plan.benches]
     if unknown := [name for name in names if name not in acreage.benches]:
         raise Refusal(f"This study has too few fitted wells in the bench '{unknown[0]}' to plan one there.")
@@ -139,23 +139,24 @@ def _in_benches(acreage: Acreage, plan: Plan, rock: pd.DataFrame) -> pd.DataFram
 
 def _rows(acreage: Acreage, plan: Plan, rock: pd.DataFrame, existing: Existing) -> list[_Row]:
     inside = existing.alongside & (np.abs(existing.offset_ft) < plan.unit.width_ft / 2)
-    label, depth = existing.table.formation, existing.table.tvd_ft.to_numpy()
-    level = rock.tvd_ft.to_numpy().argsort(kind="stable").argsort()
-    lean = np.where(level % 2, 0.25, -0.25) * (plan.staggered and len(rock) > 1)
+    label, depth = existing.table.formation.to_numpy(object, na_value=""), existing.table.tvd_ft.to_numpy()
+    leans = slots.leans(plan, rock.tvd_ft.to_numpy())
     rows = []
-    for bench, landing, shift in zip(plan.benches, rock.tvd_ft, lean.tolist(), strict=True):
+    for bench, landing, shift in zip(plan.benches, rock.tvd_ft, leans, strict=True):
         same_depth = ~(np.abs(depth - landing) > acreage.sample.rules.same_zone_ft)
-        same = np.where(label.notna() & bool(bench.name), label == bench.name, same_depth)
+        same = np.where((label != "") & bool(bench.name), label == bench.name, same_depth)
         rows.append(_Row(plan, bench, existing.offset_ft[inside & same], shift))
     return rows
 
 
-def _steps(plan: Plan, rows: list[_Row]) -> list[list[tuple[Floats, float]]]:
+def _steps(plan: Plan, rows: list[_Row], shared: Ints) -> list[list[tuple[Floats, float]]]:
     varied = [row for row in rows if not row.bench.held]
     if not varied:
         raise Refusal("Every bench is held, so there is no count to choose. Let at least one vary.")
+    if len(varied) == len(rows) and not any(len(row.existing_ft) for row in rows):
+        return [[row.holding(n) for row, n in zip(rows, counts, strict=True)] for counts in shared.tolist()]
     fewest = min(len(row.existing_ft) for row in varied)
-    most = max(round(plan.most_per_section * plan.unit.width_ft / FT_PER_MILE), fewest + 3)
+    most = max(slots.most_wells(plan), fewest + 3)
     return [[row.as_set() if row.bench.held else row.holding(n) for row in rows] for n in range(fewest, most + 1)]
 
 
@@ -175,7 +176,7 @@ def _with_frac(rock: pd.DataFrame, plan: Plan) -> pd.DataFrame:
     """A bigger frac takes more fluid as well as more proppant."""
     if plan.proppant_lb_per_ft is None:
         return rock
-    multiple = (plan.proppant_lb_per_ft / rock.proppant_lb_per_ft).fillna(1)
+    multiple = np.nan_to_num(plan.proppant_lb_per_ft / rock.proppant_lb_per_ft.to_numpy(), nan=1, posinf=1)
     return rock.assign(proppant_lb_per_ft=plan.proppant_lb_per_ft, fluid_bbl_per_ft=rock.fluid_bbl_per_ft * multiple)
 
 

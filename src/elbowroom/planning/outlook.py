@@ -9,7 +9,7 @@ import pandas as pd
 
 from elbowroom.arrays import Flags, Floats, Ints
 from elbowroom.causal.forecaster import Forecast
-from elbowroom.causal.losses import Losses
+from elbowroom.causal.losses import Losses, LossModel, Traits
 from elbowroom.causal.plain_forest import PlainForest
 from elbowroom.causal.stand_alone import StandAlone
 from elbowroom.planning.basis import Basis
@@ -60,11 +60,12 @@ class Hits:
     added: Floats
 
     @classmethod
-    def of(cls, basis: Basis, plan: Plan, layouts: Layouts, imagined_volume: float) -> Self:
+    def of(cls, basis: Basis, plan: Plan, layouts: Layouts, benches: Traits, imagined_volume: float) -> Self:
+        """An imagined parent is like a new well of the first bench."""
         existing, planned = layouts.existing, len(layouts.table)
         age_days = (np.datetime64(plan.unit.start_date) - np.datetime64(0, "D")).astype(float)
         age_days -= start_days(existing.table)
-        pairs = layouts.pairs[layouts.pairs.well.to_numpy() >= planned]
+        pairs = layouts.pairs[np.searchsorted(layouts.pairs.well.to_numpy(), planned) :]
         well, neighbour = pairs.well.to_numpy() - planned, pairs.neighbour.to_numpy()
         wells = np.unique(well[(neighbour < planned) & (age_days[well] >= 0)])
         rows, count = existing.rows[wells], len(layouts)
@@ -76,13 +77,11 @@ class Hits:
         # One copy of these wells for each layout, and a last with no new well at all.
         layout = np.r_[layouts.layout, np.full(len(existing.rows), -1)][neighbour]
         copy, row = np.nonzero(((layout == np.arange(count + 1)[:, None]) | (layout < 0)) & np.isin(well, wells))
-        copies = pairs.take(row).assign(well=copy * len(wells) + np.searchsorted(wells, well[row]))
-        copies["age_days"] = copies.age_days.clip(lower=0)
-        table = basis.drilled_modifiers.take(rows[rows >= 0])
-        if (rows < 0).any():
-            table = pd.concat([table, layouts.rock[table.columns].take([0] * int((rows < 0).sum()))])
-        model = basis.fit.forecaster.loss
-        traits = model.traits(table).take(np.tile(np.arange(len(wells)), count + 1))
+        copied = copy * len(wells) + np.searchsorted(wells, well[row])
+        copies = pairs.take(row).assign(well=copied, age_days=pairs.age_days.to_numpy()[row].clip(min=0))
+        model, traits = basis.fit.forecaster.loss, basis.drilled_traits.take(rows)
+        traits.modifiers[rows < 0], traits.multiplier[rows < 0] = benches.modifiers[0], benches.multiplier[0]
+        traits = traits.take(np.tile(np.arange(len(wells)), count + 1))
         effect = model.effect(traits, copies).reshape(count + 1, -1)
         return cls(wells, ages, volume, effect[-1], (effect[:-1] - effect[-1]).clip(min=0))
 
@@ -93,17 +92,21 @@ class Outlook:
 
     layouts: Layouts
     alone: StandAlone
+    loss: LossModel
+    benches: Traits
     pairs: pd.DataFrame
     forecast: Forecast
     hits: Hits
 
     @classmethod
-    def of(cls, basis: Basis, plan: Plan, rock: pd.DataFrame) -> Self:
-        layouts, model = Layouts.of(basis.acreage, plan, rock), basis.fit.forecaster
-        pairs = layouts.pairs[layouts.pairs.well.to_numpy() < len(layouts.table)]
+    def of(cls, basis: Basis, plan: Plan, rock: pd.DataFrame, shared: Ints) -> Self:
+        layouts, model = Layouts.of(basis.acreage, plan, rock, shared), basis.fit.forecaster
+        pairs = layouts.pairs[: np.searchsorted(layouts.pairs.well.to_numpy(), len(layouts.table))]
         forecast = model.forecast(layouts.table, pairs)
         imagined = forecast.stand_alone[layouts.bench.argmin()] * model.stand_alone.mean_over_median
-        return cls(layouts, model.stand_alone, pairs, forecast, Hits.of(basis, plan, layouts, float(imagined)))
+        benches = model.loss.traits(layouts.rock)
+        hits = Hits.of(basis, plan, layouts, benches, float(imagined))
+        return cls(layouts, model.stand_alone, model.loss, benches, pairs, forecast, hits)
 
     @cached_property
     def stand_alone_mean(self) -> Floats:
@@ -121,6 +124,15 @@ class Outlook:
         wells = self.layouts.layout == layout
         losses = some_losses(self.forecast.losses, wells)
         return total_band(self.alone, self.forecast.stand_alone[wells], losses)
+
+    def parent_losses(self, layout: int, sibling_days: float) -> Floats:
+        """The part of the loss of each of one layout's wells that parents cause."""
+        first, end = np.searchsorted(self.layouts.layout, [layout, layout + 1])
+        pairs = self.pairs[slice(*np.searchsorted(self.pairs.well.to_numpy(), [first, end]))]
+        if not (pairs.age_days.to_numpy() > sibling_days).any():
+            return np.zeros(end - first)
+        share = self.loss.parent_share(self.benches.take(self.layouts.bench[:end]), pairs, sibling_days)
+        return np.asarray((share * self.forecast.losses.loss[:end])[first:])
 
     def plain(self, forest: PlainForest) -> tuple[Floats, Floats]:
         """The plain forest's median volume for each well, and for the same well with no neighbours."""

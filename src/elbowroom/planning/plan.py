@@ -53,7 +53,7 @@ class Timing(Frozen):
     """`None` takes the value from the data or, where they cannot give it, from a stated assumption."""
 
     loss_growth: float | None = Field(default=None, ge=1, le=2.5, title="Loss at 3 years over loss at 1 year")
-    growth_years: float = Field(default=5.0, ge=1, le=30, title="Years until the loss stops growing")
+    growth_years: float = Field(default=10.0, ge=1, le=30, title="Years until the loss stops growing")
     hit_multiple: float | None = Field(default=None, ge=0, le=10, title="Hit on existing wells over a sibling's loss")
     initial_decline: float | None = Field(default=None, ge=0.2, le=0.98, title="First-year decline, secant effective")
     b_factor: float | None = Field(default=None, ge=0, le=2, title="Arps b factor")

@@ -3,7 +3,25 @@
 import numpy as np
 
 from elbowroom.arrays import Floats
-from elbowroom.planning.plan import Unit
+from elbowroom.planning.plan import Plan, Unit
+from elbowroom.units import FT_PER_MILE
+
+
+def most_wells(plan: Plan) -> int:
+    """In one bench of the tightest layout tried."""
+    return max(round(plan.most_per_section * plan.unit.width_ft / FT_PER_MILE), 3)
+
+
+def leans(plan: Plan, depth_ft: Floats) -> list[float]:
+    """Each bench's shift as a share of its spacing. A quarter each way in alternate benches makes a wine rack."""
+    level = depth_ft.argsort(kind="stable").argsort()
+    return list(np.where(level % 2, 0.25, -0.25) * (plan.staggered and len(depth_ft) > 1))
+
+
+def evenly(unit: Unit, count: int, lean: float) -> tuple[Floats, float]:
+    """The offsets of wells in an empty bench, and their spacing."""
+    spacing = even_spacing(unit, count, lean)
+    return in_a_row(count, spacing, lean), spacing if count else np.inf
 
 
 def legal_half_width(unit: Unit) -> float:
@@ -23,7 +41,6 @@ def count_at(unit: Unit, spacing_ft: float, lean: float = 0.0) -> int:
 
 
 def in_a_row(count: int, spacing_ft: float, lean: float = 0.0) -> Floats:
-    """`lean` shifts the row by that share of a spacing: ±0.25 in alternate benches makes a wine rack."""
     return np.asarray((np.arange(count) - (count - 1) / 2 + lean) * spacing_ft)
 
 

@@ -14,7 +14,6 @@ from elbowroom.planning.decline import CONVENTION, Arps
 from elbowroom.planning.economics import ASSUMED_PROPPANT_LB_PER_FT
 from elbowroom.planning.plan import Economics, Timing
 from elbowroom.settings import Frozen
-from elbowroom.spacing.neighbours import rows_of
 from elbowroom.study.core import Study
 from elbowroom.study.plan_wording import CAUSAL_OR_NOT, caveats, dollars, last_well, layout_in_words, recommendation
 from elbowroom.study.plans import plain_volumes, plan_basis
@@ -39,12 +38,7 @@ def well_names(appraisal: Appraisal) -> list[str]:
 
 def parent_losses(study: Study, appraisal: Appraisal) -> Floats:
     """The part of each of the plan's own wells' loss that parents cause."""
-    rows, outlook = np.flatnonzero(appraisal.layouts.layout == appraisal.shown), appraisal.outlook
-    if not len(rows):
-        return np.zeros(0)
-    table, days = appraisal.layouts.table.take(rows), study.settings.spacing.sibling_days
-    share = study.result.forecaster.loss.parent_share(table, rows_of(outlook.pairs, rows), days)
-    return np.asarray(share * outlook.forecast.losses.loss[rows])
+    return appraisal.outlook.parent_losses(appraisal.shown, study.settings.spacing.sibling_days)
 
 
 def wells_table(study: Study, appraisal: Appraisal) -> pd.DataFrame:
@@ -230,7 +224,7 @@ def _summary(study: Study, appraisal: Appraisal) -> dict[str, object]:
         "NPV ($ million)": worth.npv[shown] / 1e6,
         "P90 NPV ($ million)": low.npv[shown] / 1e6,
         "P10 NPV ($ million)": high.npv[shown] / 1e6,
-        "IRR (%)": 100 * worth.irr[shown],
+        "IRR (%)": 100 * appraisal.shown_irr,
         "Capital ($ million)": worth.capital[shown] / 1e6,
         f"P50 {study.outcome.title}": band.p50,
         f"Lifetime recovery{unit}": worth.recovery[shown],

@@ -1,6 +1,10 @@
 """Development plans for a fitted study. Nothing here refits the study, and each stage is cached."""
 
+from collections.abc import Hashable
+from threading import Lock
+
 import pandas as pd
+from cachetools import LRUCache, cached
 
 from elbowroom.arrays import Floats
 from elbowroom.causal.plain_forest import PlainForest
@@ -8,14 +12,16 @@ from elbowroom.errors import Refusal
 from elbowroom.geology.rock_map import with_mapped_rock
 from elbowroom.planning.appraisal import Appraisal, Worth
 from elbowroom.planning.basis import Basis
+from elbowroom.planning.benches import shared_counts
 from elbowroom.planning.best_density import best_density
 from elbowroom.planning.horizons import type_curves
+from elbowroom.planning.layouts import in_benches
 from elbowroom.planning.outlook import Outlook
 from elbowroom.planning.plan import Bench, Plan, Unit
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
 
-_LONGEST_NAME, _MOST_SCENARIOS = 60, 50
+_LONGEST_NAME, _MOST_SCENARIOS, _KEPT_OUTLOOKS = 60, 50, 100
 _PHYSICAL = ("unit", "benches", "staggered", "proppant_lb_per_ft", "parents", "most_per_section")
 
 
@@ -45,9 +51,20 @@ def default_plan(study: Study) -> Plan:
     return stage(lambda: plan_for(study, acreage.open_unit(rock_quality)), "default plan", study.fit_key)
 
 
+def _physical(study: Study, plan: Plan) -> Hashable:
+    return study.fit_key, tuple(study.rock_maps), *(getattr(plan, name) for name in _PHYSICAL)
+
+
+# Each position of a slider makes one of these, so they are kept apart, where they cannot push out a fit.
+@cached(LRUCache(_KEPT_OUTLOOKS), key=_physical, lock=Lock())
 def outlook(study: Study, plan: Plan) -> Outlook:
     """Volumes alone, which a change of price or decline leaves as they are."""
-    return stage(lambda: Outlook.of(plan_basis(study), plan, _rock(study, plan.unit)), "outlook", *_key(study, plan))
+    basis, unit = plan_basis(study), plan.unit
+    rock = in_benches(basis.acreage, plan, _rock(study, unit))
+    place = unit.longitude, unit.latitude, tuple(study.rock_maps), unit.width_ft, unit.setback_ft
+    shape = [bench.name for bench in plan.benches], plan.staggered, plan.most_per_section
+    shared = stage(lambda: shared_counts(basis, plan, rock), "shared counts", study.fit_key, place, shape)
+    return Outlook.of(basis, plan, rock, shared)
 
 
 def appraise(study: Study, plan: Plan | None = None) -> Appraisal:
@@ -56,9 +73,10 @@ def appraise(study: Study, plan: Plan | None = None) -> Appraisal:
     return Appraisal.of(plan_basis(study), chosen, outlook(study, chosen))
 
 
+@cached(LRUCache(_KEPT_OUTLOOKS), key=_physical, lock=Lock())
 def plain_volumes(study: Study, plan: Plan) -> tuple[Floats, Floats]:
     """The plain forest's volume for each well of the outlook: among its neighbours, and alone."""
-    return stage(lambda: outlook(study, plan).plain(plain_forest(study)), "plain volumes", *_key(study, plan))
+    return outlook(study, plan).plain(plain_forest(study))
 
 
 def plain_worth(study: Study, appraisal: Appraisal) -> Worth:
@@ -110,7 +128,3 @@ def _rock(study: Study, unit: Unit) -> pd.DataFrame:
         return with_mapped_rock(nearby.drop(columns=list(maps)), maps).fillna({name: nearby[name] for name in maps})
 
     return stage(rock, "rock", study.fit_key, list(study.rock_maps), unit.longitude, unit.latitude)
-
-
-def _key(study: Study, plan: Plan) -> list[object]:
-    return [study.fit_key, list(study.rock_maps), *(getattr(plan, name) for name in _PHYSICAL)]

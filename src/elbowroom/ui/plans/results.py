@@ -59,7 +59,7 @@ def key_figures(study: Study, appraisal: Appraisal) -> None:
         ("Plain forest's forecast", volume(plain), f"{plain / band.p50 - 1:+.0%} on the causal P50".replace("-", "−")),
         ("Average well's loss", percent(loss), f"Siblings {percent(loss - parents)}, parents {percent(parents)}"),
         (
-            f"NPV at {percent(appraisal.terms.discount_rate)}, IRR {rate_of_return(worth.irr[shown])}",
+            f"NPV at {percent(appraisal.terms.discount_rate)}, IRR {rate_of_return(appraisal.shown_irr)}",
             dollars(worth.npv[shown]),
             f"P90 {low.npv[shown] / 1e6:,.0f}, P10 {high.npv[shown] / 1e6:,.0f} million".replace("-", "−"),
         ),
