@@ -7,7 +7,7 @@ from sklearn.metrics import root_mean_squared_error
 from typer.testing import CliRunner
 
 from elbowroom.cli import app
-from elbowroom.errors import Cancelled
+from elbowroom.errors import Cancelled, Refusal
 from elbowroom.study.core import Study
 from elbowroom.study.validation import finished_trials, run_trials, scheme_splits
 from elbowroom.study.validation_wording import amount, standing_sentence
@@ -141,3 +141,12 @@ def test_validate_writes_a_row_for_each_model_and_scheme(small, tmp_path):
     assert np.allclose(crossed.pad_bias * crossed.pad_count, crossed.bias * crossed["count"])
     assert (crossed.r2 > 0.3).all()
     assert crossed.rmse[Model.CAUSAL] < crossed.rmse[Model.OFFSET_AVERAGE]
+
+
+@pytest.mark.parametrize(("out", "cause"), [("small.elbowroom", "would overwrite"), ("absent/m.csv", "no folder")])
+def test_validate_refuses_a_bad_output_before_any_work(tmp_path, out, cause):
+    (tmp_path / "small.elbowroom").write_text("kept")
+    with pytest.raises(Refusal, match=cause):
+        arguments = ["validate", str(tmp_path / "small.elbowroom"), "--out", str(tmp_path / out)]
+        CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert (tmp_path / "small.elbowroom").read_text() == "kept"

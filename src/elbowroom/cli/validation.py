@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from elbowroom.cli.common import Out, StudyPath, report_progress, say
+from elbowroom.cli.common import Out, StudyPath, report_progress, say, spare
+from elbowroom.errors import Refusal
 
 commands = typer.Typer()
 
@@ -24,6 +25,9 @@ def validate(
     from elbowroom.workspace.exports import write_table
     from elbowroom.workspace.study_file import load_study
 
+    spare(out, study)
+    if not out.parent.is_dir():  # said now, not after minutes of fitting
+        raise Refusal(f"{out.name} could not be written: there is no folder {out.parent}.")
     loaded = load_study(study)
     write_table(validation.validate(loaded, report_progress, min(workers or cpu_count(), FOLDS)), out)
     trials = validation.finished_trials(loaded, list(Scheme))
