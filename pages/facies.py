@@ -1,5 +1,7 @@
 """What kinds of rock do my logs show, and how much of each is there?"""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from elbowroom.charts.facies import log_tracks
@@ -40,7 +42,7 @@ with refusals():
         st.caption(f"{SYNTHETIC if logged.synthetic else ''} {inert(' '.join(remarks))}", width="stretch")
         table_downloads(calls.table(), "facies")
 
-details = {
+details: dict[str, Callable[[], object]] = {
     "Accuracy": lambda: facies_tabs.accuracy_tab(facies),
     "Crossplot": lambda: facies_tabs.crossplot_tab(facies, log),
     "Find classes": lambda: facies_tabs.modes_tab(facies),

@@ -1,5 +1,7 @@
 """What is the rock like between my control points?"""
 
+from functools import partial
+
 import streamlit as st
 
 from elbowroom.charts.surfaces import SurfaceCharts
@@ -37,7 +39,7 @@ with side:
     if comparison:
         show_chart(charts.score_bars(comparison, mapped.method_name, height=330), "errors")
         st.caption(f"RMSE is the typical miss, here at the {len(comparison.actual):,} points that were held back.")
-    join_button(lambda progress: map_surface(study.wells, mapped.layer, mapped.surface(), progress), synthetic)
+    join_button(partial(map_surface, study.wells, mapped.layer, mapped.surface()), synthetic)
     st.caption("Averages this surface along every lateral, drilled or planned, as a measure of its rock.")
 remarks = [f"Drawn by {described(mapped.surface().model)}.", *points.notes]
 if not grid.is_whole:

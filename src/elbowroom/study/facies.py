@@ -12,9 +12,9 @@ from elbowroom.geology.facies.settings import FaciesSettings, Rule
 from elbowroom.geology.facies.teaching import Lesson, teach
 from elbowroom.geology.logs.log import Log, LogSet
 from elbowroom.geology.logs.zones import ZoneAverages, zone_averages
+from elbowroom.phrases import percent
 from elbowroom.progress import Progress, part_of, silent
 from elbowroom.study.cache import stage
-from elbowroom.study.wording import percent
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,7 +78,8 @@ class Nearest:
         # Neighbours within half as far again are as good, and are found several times faster.
         near = self._tree.query(values, range(first, first + self._neighbours), eps=0.5)[1]
         cells = np.arange(len(values))[:, None] * self._count + self._classes[near]
-        return np.bincount(cells.ravel(), minlength=len(values) * self._count).reshape(-1, self._count) / near.shape[1]
+        counts = np.bincount(cells.ravel(), minlength=len(values) * self._count)
+        return counts.reshape(-1, self._count) / self._neighbours
 
 
 class Trees:

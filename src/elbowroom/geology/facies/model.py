@@ -102,7 +102,7 @@ class FaciesModel:
                 votes = [voter.probabilities(features[rows]) for voter in self._panel(pattern)]
                 probabilities[rows], used[rows] = np.mean(votes, axis=0), pattern.sum()
         if not used.any():
-            lacking = [curve for curve, has in zip(curves, present.any(axis=0), strict=True) if not has]
+            lacking = [curve for place, curve in enumerate(curves) if not present[:, place].any()]
             raise Refusal(f"{log.name} has half of the curves at no depth. It lacks: {listed(lacking) or 'none'}.")
         if self.settings.rule == Rule.BLEND:
             probabilities = _smoothed(probabilities, log)

@@ -64,25 +64,32 @@ def _read_las(file: Source) -> Log:
 def _parsed(file: Source) -> Any:
     import lasio
 
-    text = io.StringIO(file.text().replace("\x1a", ""), newline=None).read()
-    if not re.search(r"(?im)^[ \t]*~C", text):
-        raise Refusal(f"{file.name} is not a LAS file: it has no ~Curve section.")
-    data = re.search(r"(?ims)^[ \t]*~(?:A|Log_Data)[^\n]*\n(.*?)(?:^[ \t]*~|\Z)", text)
-    rows = re.findall(r"(?m)^[ \t]*([^#\s].*)", data[1]) if data else []
-    if not rows:
-        raise Refusal(f"{file.name} has no curves with data under ~A.")
+    header, rows = _header_and_rows(file)
     ragged = Refusal(f"{file.name} cannot be read as LAS: check that every row under ~A has a value for each curve.")
     try:
-        # A stream, since lasio would fetch a string that looks like an address.
-        las = lasio.read(io.StringIO(text), ignore_header_errors=True)
+        # Streams, since lasio would fetch a string that looks like an address.
+        width = len(lasio.read(io.StringIO(header), ignore_header_errors=True, ignore_data=True).curves)
+        if re.search(r"(?im)^[ \t]*WRAP\s*\.\s*Y", header):
+            values = " ".join(rows).split()
+            rows = [" ".join(values[start : start + width]) for start in range(0, len(values), width)]
+        las = lasio.read(io.StringIO("\n".join([header, "~A", *rows, ""])), ignore_header_errors=True)
     except Exception as error:  # lasio raises many kinds, its own and NumPy's
         raise ragged from error
-    # lasio pours short rows into the next curve's column, and says nothing.
-    wrapped = "WRAP" in las.version and str(las.version["WRAP"].value).upper().startswith("Y")
-    narrow = len(re.split(r"[\s,]+|(?<=\d)-", rows[0].strip())) < len(las.curves)
-    if len(las.curves) < 2 or (not wrapped and (narrow or len(las.curves[0].data) != len(rows))):
+    # lasio guesses the number of columns, and pours a short row into the next without a word.
+    narrow = len(re.split(r"[\s,]+|(?<=\d)-", rows[0].strip())) < width
+    if width < 2 or narrow or len(las.curves) != width or len(las.curves[0].data) != len(rows):
         raise ragged
     return las
+
+
+def _header_and_rows(file: Source) -> tuple[str, list[str]]:
+    text = io.StringIO(file.text().replace("\x1a", ""), newline=None).read()
+    if not re.search(r"(?im)^[ \t]*~(C|Log_Def)", text):
+        raise Refusal(f"{file.name} is not a LAS file: it has no ~Curve section.")
+    data = re.search(r"(?ims)^[ \t]*~(?:A|Log_Data)[^\n]*\n(.*?)(?:^[ \t]*~|\Z)", text)
+    if data is None or not (rows := re.findall(r"(?m)^[ \t]*([^#\s].*)", data[1])):
+        raise Refusal(f"{file.name} has no curves with data under ~A.")
+    return text[: data.start()], rows
 
 
 def _well_name(header: dict[str, str], file: Source) -> str:

@@ -65,7 +65,7 @@ class Surface:
         return np.asarray(KDTree(self.points.xy).query(xy)[0])
 
     def _notes(self, xy: Floats, value: Floats) -> list[str]:
-        placed = np.isfinite(xy).all(axis=1)
+        placed = np.isfinite(xy.sum(axis=1))
         xy = np.where(placed[:, None], xy, self.points.xy[0])
         gap, far = np.isnan(value), self._distance(xy) > self.points.width
         hidden = gap & ~far

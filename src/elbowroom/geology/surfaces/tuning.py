@@ -157,4 +157,4 @@ def _steady_weights(errors: Floats, seed: int) -> Floats:
         weights = nnls(np.vstack([scaled[rows], np.ones(methods)]), np.r_[np.zeros(count), 1.0])[0]
         total += weights / weights.sum()
     merit = (scaled**2).sum(axis=0).clip(min=1e-12) ** -2
-    return np.asarray(total / _RESAMPLES + merit / merit.sum()) / 2
+    return np.asarray((total / _RESAMPLES + merit / merit.sum()) / 2)

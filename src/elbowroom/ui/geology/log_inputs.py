@@ -33,7 +33,10 @@ def log_upload() -> None:
             core = st.file_uploader("Core (optional): well, top, base, facies")
             tops = st.file_uploader("Tops (optional): well, zone, top, and any longitude and latitude")
             if st.form_submit_button("Read", type="primary") and files:
-                sources, others = list(map(Source.of, files)), [file and Source.of(file) for file in (core, tops)]
+                sources, others = (
+                    list(map(Source.of, files)),
+                    [Source.of(file) if file else None for file in (core, tops)],
+                )
                 start_job("logs", lambda progress: read_log_set(sources, others[0], others[1], progress))
                 st.rerun()
         if "logged" in st.session_state:

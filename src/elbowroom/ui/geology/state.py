@@ -17,7 +17,7 @@ from elbowroom.ui.session import current_study, set_study
 
 Value = TypeVar("Value")
 KEPT: dict[str, Any] = {"persist_state": "session"}
-LINKED = KEPT | {"bind": "query-params"}
+LINKED: dict[str, Any] = KEPT | {"bind": "query-params"}
 SYNTHETIC = ":orange-badge[Synthetic data] These are the demo basin's made-up pilot wells."
 
 
