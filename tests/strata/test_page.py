@@ -1,5 +1,9 @@
 from dashboard import run_page
 
+from elbowroom.spacing.ready_made import READY_MADE
+from elbowroom.study.core import Study
+from elbowroom.wells import WellSet
+
 
 def test_the_demo_calls_out_the_paradox_and_counts_every_well(demo):
     app = run_page("strata", demo)
@@ -27,3 +31,16 @@ def test_each_tab_draws_its_chart_with_two_confounders(study):
         app.session_state.detail = tab
         assert len(app.run().get("plotly_chart")) == 2
         assert "rock quality and operator" in app.subheader[0].value
+
+
+def test_choosing_the_second_confounder_first_leaves_only_that_one(study):
+    app = run_page("strata", study)
+    app.selectbox(key="also").set_value("operator").run()
+    app.selectbox(key="hold").set_value("operator").run()
+    assert list(app.dataframe[0].value.columns[:2]) == ["Operator", "Wells"]
+
+
+def test_ready_made_spacing_with_no_location_has_strata(study):
+    table = study.wells.table[["well_id", "oil_12mo_bbl"]].assign(spacing_nearest_ft=study.measures.nearest_ft)
+    app = run_page("strata", Study(WellSet.of(table, study.wells.columns | READY_MADE)).fitted())
+    assert app.dataframe[0].value.Wells.sum() == len(table)

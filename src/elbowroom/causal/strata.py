@@ -21,7 +21,8 @@ def quantile_edges(values: Floats, count: int) -> Floats:
 
 def equal_width_edges(values: Floats, count: int) -> Floats:
     """The end bins also take in the outer 1% of wells, so that one mistyped value cannot empty the others."""
-    return np.asarray(np.unique(np.linspace(*np.quantile(values, [0.01, 0.99]), count + 1)[1:-1]))
+    low, high = np.quantile(values, [0.01, 0.99]).tolist()
+    return np.asarray(np.unique(np.linspace(low, high, count + 1)[1:-1]))
 
 
 def quantile_bins(values: Floats, count: int) -> Ints:

@@ -27,8 +27,8 @@ from elbowroom.study.spacing import YEARLY_QUANTILES, by_year, pairs_of, shown_m
 
 _CLASSES = {
     **dict(zip(BOUNDED, LOSS_SCALE[::2], strict=True)),
-    **{"Child": CAUSAL, "Sibling": SIBLING, "Parent": PARENT, STAND_ALONE: TRUTH},
-    **{CROSSING: NAIVE, VERTICAL: STRATIFIED, NOT_KNOWN: MUTED},
+    **{"Child": STRATIFIED, "Sibling": SIBLING, "Parent": PARENT, STAND_ALONE: TRUTH},
+    **{CROSSING: NAIVE, VERTICAL: CAUSAL, NOT_KNOWN: MUTED},
 }
 _TODAY = {
     "nearest_ft": "nearest_today_ft",

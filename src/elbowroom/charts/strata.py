@@ -74,7 +74,7 @@ def bin_count_chart(trends: pd.DataFrame, strata: Strata) -> go.Figure:
         hovertemplate="%{x} bins: %{y:+.1%}<extra></extra>",
     )
     _add_references(figure, strata.pooled, "y")
-    return figure.update_layout(xaxis={"dtick": 1}, yaxis={"tickformat": "+.1~%"})
+    return figure.update_layout(xaxis={"dtick": 1}, yaxis={"tickformat": ".2~%"})
 
 
 def confounding_chart(ranking: pd.DataFrame, strata: Strata) -> go.Figure:
@@ -93,7 +93,7 @@ def confounding_chart(ranking: pd.DataFrame, strata: Strata) -> go.Figure:
     _add_references(figure, strata.pooled, "x")
     reach = np.r_[np.expm1(top.slope), pooled, 0]
     margin = 0.12 * np.ptp(reach)
-    xaxis = {"tickformat": "+.1~%", "range": [reach.min() - margin, reach.max() + margin]}
+    xaxis = {"tickformat": ".2~%", "range": [reach.min() - margin, reach.max() + margin]}
     return figure.update_layout(xaxis=xaxis, yaxis={"autorange": "reversed", "type": "category"})
 
 
@@ -147,7 +147,7 @@ def _dots(strata: Strata, rows: Ints, colour: str) -> dict[str, Any]:
         "x": (strata.wells.measure[rows] * strata.measure.step).astype(np.float32),
         "y": np.exp(strata.wells.outcome[rows]).astype(np.float32),
         "mode": "markers",
-        "marker": {"color": colour, "size": 4, "opacity": 0.25},
+        "marker": {"color": colour, "size": 4, "opacity": 0.35},
         "hoverinfo": "skip",
         "showlegend": False,
     }

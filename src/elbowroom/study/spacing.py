@@ -25,7 +25,8 @@ def spacing_sentence(study: Study) -> str:
     if when == "has":
         return f"{typical}."
     children, alone = (percent((measures.relation == kind).mean()) for kind in ("Child", STAND_ALONE))
-    return f"{typical}; {children} of wells are children of an older well, and {alone} stand alone."
+    wells = "wells" if len(measures) == len(study.wells) else f"the {len(measures):,} measured wells"
+    return f"{typical}; {children} of {wells} are children of an older well, and {alone} stand alone."
 
 
 def rules_sentence(study: Study) -> str:

@@ -139,6 +139,7 @@ def remarks(strata: Strata) -> str:
     against = int(((table.slope * strata.within.slope < 0) & ~table.thin).sum())
     sentences = {
         "Each line on the right is one bin, with a dot at its average well.": True,
+        "The trend over all wells is itself within chance of flat.": not strata.pooled.clear,
         "Dashes tell the second column’s bins apart.": len(strata.bins) > 1,
         f"Bins that slope against the rest, by chance or because their wells still differ: {against}.": against,
         f"Thin bins, drawn dotted: {table.thin.sum()} of {len(table)}.": table.thin.any(),
