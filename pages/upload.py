@@ -18,7 +18,7 @@ if not draft().sources:
         answer("Drop in the exports that you already have: one file or several, just as they are.")
     drop_zone()
     what_to_bring()
-    st.markdown(f"#### The open study{', which is synthetic' if study.truth else ''}")
+    st.markdown(f"##### The open study{', which is synthetic' if study.truth else ''}")
     st.markdown(accounts.sentence)
     overview, guesses, rows = st.tabs(["Map", "Guesses and doubts", "Every row"], key="open view", on_change="rerun")
     if overview.open:
@@ -66,6 +66,7 @@ with heading:
     answer(accounts.sentence)
 with left:
     field_map(study, accounts)
+    drop_zone()
 
 names = ["Roles", "Files, headers and units", "Guesses and doubts", "Every row"]
 roles, files, guesses, rows = st.tabs(names, key="draft view", on_change="rerun")
@@ -81,5 +82,4 @@ if guesses.open:
 if rows.open:
     with rows:
         every_row(accounts)
-drop_zone()
 undo_answers()

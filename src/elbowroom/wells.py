@@ -79,6 +79,9 @@ MONTHLY_COLUMNS = ["well_id", "month", "days", "oil_bbl", "gas_mcf"]
 LEFT_OUT_COLUMNS = ["well_id", "source", "reason"]
 REPEATED_ROW = "Another row, bore or sidetrack of the same well, merged with it"
 UNPLACED_MONTH = "A monthly row with no id or no month"
+FOOTER_ROW = "A total or a note, not a well"
+# Rows left out for these reasons are not wells of their own.
+SPARE_ROWS = (REPEATED_ROW, UNPLACED_MONTH, FOOTER_ROW)
 
 
 def standard_table(table: pd.DataFrame) -> pd.DataFrame:

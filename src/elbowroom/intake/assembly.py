@@ -19,7 +19,7 @@ from elbowroom.intake.measuring import Measurer, Precedents, own_system
 from elbowroom.intake.monthly import monthly_rows
 from elbowroom.intake.production import clean_monthly, with_production
 from elbowroom.intake.records import Records, read_records
-from elbowroom.intake.surveys import survey_laterals
+from elbowroom.intake.surveys import LANDED_DEG, survey_laterals
 from elbowroom.intake.tables import listed
 from elbowroom.spacing.completeness import with_completeness
 from elbowroom.spacing.ready_made import READY_MADE
@@ -66,6 +66,8 @@ def usable(layouts: Sequence[Layout], log: Log) -> list[Layout]:
         if layout not in used:
             why = "no rows" if layout.table.cells.empty else "been skipped" if layout.has_ids else "no well ids"
             log.note(f"{layout.name} is not used: it has {why}.")
+        elif layout.renamings:
+            log.note(f"{layout.name} ({layout.kind}) is read with {layout.renamings}.")
     return sorted(used, key=lambda layout: list(Kind).index(layout.kind))
 
 
@@ -85,10 +87,10 @@ def gather(
         points = locate(own, own_ids.key, answers, doubt_datum, log)
         drawn_ft = ground_ft(points, "heel", "toe").fillna(ground_ft(points, "surface", "toe"))
         system = own_system(layout, answers, drawn_ft, ids.key)
-        precedents.systems |= {system.name} if system else set()
+        precedents.systems |= {system} if system else set()
         prepared.append((Measurer(layout, ids.key, system, answers, precedents, log), ids, points))
     # Tables that reveal their own units go first, since the others are judged by them.
-    read = {m: _read(m, ids, points) for m, ids, points in sorted(prepared, key=lambda p: p[0].system is None)}
+    read = {m: _read(m, ids, points) for m, ids, points in sorted(prepared, key=lambda p: not p[0].knows_lengths)}
     wells, columns = join([read[measurer][0] for measurer, _, _ in prepared], log)
     if wells.empty:
         raise Refusal(f"No row of {layouts[0].name} has a well id.")
@@ -127,6 +129,8 @@ def _check_spacing_is_given(wells: pd.DataFrame, layouts: Sequence[Layout]) -> N
         return
     if any(layout.kind == Kind.SURVEY for layout in layouts) and wells.latitude.isna().all():
         raise Refusal("Surveys cannot be placed without surface locations. Add a table of the wells' coordinates.")
+    if any(layout.kind == Kind.SURVEY for layout in layouts):
+        raise Refusal(f"No survey reaches {LANDED_DEG:g} degrees, so none of these wells has a lateral.")
     cause = (
         "Surface locations alone cannot give spacing, since wells from one pad fan out underground."
         if wells.latitude.notna().any()

@@ -19,7 +19,7 @@ _HEAD_CHARACTERS = 130_000
 def read_delimited(source: Source, is_known: IsKnown) -> Table:
     text = source.text().rstrip("\x1a")
     if "\x00" in text:
-        raise Refusal(f"{source.name} is not a table of any kind that can be read. Save it as CSV or Excel.")
+        raise Refusal(f"{source.name} holds bytes that are not text, so it is no table. Save it as CSV or Excel.")
     heads = {separator: _rows(text[:_HEAD_CHARACTERS], separator) for separator in ",;\t|"}
     separator = max(heads, key=lambda separator: find_header(heads[separator], is_known)[1])
     head = heads[separator]

@@ -8,10 +8,8 @@ import pandas as pd
 from elbowroom.intake.locating import ground_ft
 from elbowroom.intake.log import Log
 from elbowroom.intake.records import described
-from elbowroom.intake.vocabulary import FIELDS
+from elbowroom.intake.vocabulary import FIELDS, PER_FOOT
 from elbowroom.wells import Column, Role
-
-_PER_FOOT = {"proppant_lb": "proppant_lb_per_ft", "fluid_bbl": "fluid_bbl_per_ft"}
 
 
 def _given(wells: pd.DataFrame, name: str) -> pd.Series:
@@ -38,7 +36,7 @@ def with_intensities(
     if "imported_proppant_lb" in wells:
         wells["proppant_lb"] = _given(wells, "proppant_lb").add(wells.imported_proppant_lb, fill_value=0)
         columns.setdefault("proppant_lb", described("proppant_lb"))
-    for total, name in (*_PER_FOOT.items(), ("stages", "stage_spacing_ft")):
+    for total, name in (*PER_FOOT.items(), ("stages", "stage_spacing_ft")):
         if total not in wells:
             continue
         if length.isna().all():

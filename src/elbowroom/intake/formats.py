@@ -54,7 +54,7 @@ def _read_file(file: Source, is_known: IsKnown) -> list[Table]:
         return [read_parquet(file)]
     if start.startswith(b"SQLite format 3"):
         return read_geopackage(file)
-    if re.match(rb'[\xef\xbb\xbf\xff\xfe\s\x00]*\{[\s\x00]*"', start):
+    if file.ending in (".geojson", ".json") or re.match(rb'[\xef\xbb\xbf\xff\xfe\s\x00]*\{[\s\x00]*"', start):
         return [read_geojson(file)]
     return [read_delimited(file, is_known)]
 

@@ -14,7 +14,7 @@ from elbowroom.arrays import Floats, Ints
 _SITE_FT, _SAME_WAY_DEG = 250.0, 40.0
 _NEAREST = 16
 # How far to one side of its wells a surface site tends to be, and how closely toes stand in a row.
-_OFF_CENTRE_FT, _RAGGED_FT = 600.0, 60.0
+_OFF_CENTRE_FT, _RAGGED_FT = 600.0, 30.0
 _BETWEEN_PADS_RAD = np.radians(1.0)
 _USUAL_SETBACK_FT, _MAX_BACK_BUILD_FT = 600.0, 1500.0
 

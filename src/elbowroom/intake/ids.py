@@ -9,6 +9,7 @@ from elbowroom.errors import Refusal
 from elbowroom.intake.tables import header_key
 
 _SCIENTIFIC = r"\d(?:[.,]\d+[eE]\+?|[eE]\+)\d\d?"
+_GROUPED = r"\d{1,3}(?:(?:,\d{3})+|(?:[. ]\d{3}){2,})"
 _API = r"(?:\d\d){5,7}"
 # A state, then a county: codes of counties are odd, in all but a few cases.
 _LIKELY_API = r"(?:0[1-9]|[1-5]\d|6[01])\d\d[13579]\d+"
@@ -21,7 +22,7 @@ def identify(text: pd.Series, header: str = "") -> pd.DataFrame:
     codes, distinct = pd.factorize(text)
     ids = _whole(pd.Series(distinct, dtype="str"), header)
     bare = ids.str.replace(r"[-\s/._]", "", regex=True).str.lower()
-    folded = ids.str.normalize("NFC").str.lower().str.replace(r"\s+", " ", regex=True)
+    folded = ids.str.lower().str.replace(r"\s+", " ", regex=True)
     found = pd.DataFrame({"well_id": ids, "key": folded.str.replace(r"^0+(\d+)$", r"\1", regex=True), "bore": ""})
     lost_zero = bare.str.len() % 2 == 1
     digits = bare.mask(lost_zero, "0" + bare)
@@ -46,8 +47,8 @@ def match_ids(ids: pd.Series, known_ids: pd.Series) -> pd.Series:
 
 def _whole(ids: pd.Series, header: str) -> pd.Series:
     """Without what a spreadsheet adds to an id. Refuses ids that it has rounded."""
-    ids = ids.str.replace(r'^="(.*)"$|^\'(.+)$|^(\d+)[.,]0+$', r"\1\2\3", regex=True)
-    ids = ids.mask(ids.str.fullmatch(r"\d{1,3}(?:,\d{3})+"), ids.str.replace(",", ""))
+    ids = ids.str.replace(r'^="(.*)"$|^\'(.+)$|^(\d+)[.,]00?$', r"\1\2\3", regex=True)
+    ids = ids.mask(ids.str.fullmatch(_GROUPED), ids.str.replace("[,. ]", "", regex=True))
     if (scientific := ids.str.fullmatch(_SCIENTIFIC)).any():
         numbers = [Decimal(cell.replace(",", ".")) for cell in ids[scientific]]
         if max(len(number.as_tuple().digits) for number in numbers) < min(9, max(map(Decimal.adjusted, numbers)) + 1):

@@ -11,10 +11,12 @@ from elbowroom.intake.locating import axes, ground_ft
 from elbowroom.intake.log import Log
 from elbowroom.intake.records import Records
 from elbowroom.intake.vocabulary import POINTS
-from elbowroom.wells import ENDS, REPEATED_ROW, Column, Role
+from elbowroom.wells import ENDS, FOOTER_ROW, REPEATED_ROW, Column, Role
 
 _PLACES = [name for point in POINTS for name in axes(point)]
 _STAGE_TOTALS = ["proppant_lb", "fluid_bbl"]
+_TOTAL = r"(?i)(?:grand |sub-?)?(?:totals?|sum|average|mean|promedio):?"
+_FOOTER_ROWS = 10
 _ELSEWHERE_DEG = 0.05
 _LATERAL_ORDER = [Kind.LATERALS, Kind.SURVEY]
 
@@ -41,10 +43,11 @@ def join(tables: Sequence[Records], log: Log) -> tuple[pd.DataFrame, dict[str, C
 
 def one_row_each(table: Records, log: Log) -> pd.DataFrame:
     """The best row of each well, with its blanks filled from the others."""
-    rows = table.rows
+    rows, footer = table.rows, _is_footer(table.rows)
     if table.kind != Kind.MONTHLY:
-        log.leave_out(rows.well_id[rows.key.isna()], table.name, "No id")
-    rows = rows.dropna(subset="key")
+        log.leave_out(rows.well_id[footer], table.name, FOOTER_ROW)
+        log.leave_out(rows.well_id[rows.key.isna() & ~footer], table.name, "No id")
+    rows = rows[~footer].dropna(subset="key")
     if not (repeated := rows.key.duplicated(keep=False)).any():
         return rows
     ranked = _best_first(rows[repeated], table)
@@ -59,6 +62,14 @@ def one_row_each(table: Records, log: Log) -> pd.DataFrame:
     ranked = ranked[~elsewhere]
     log.leave_out(ranked.well_id[ranked.key.duplicated()], table.name, REPEATED_ROW)
     return pd.concat([rows[~repeated], _merged(ranked, best)]).sort_index()
+
+
+def _is_footer(rows: pd.DataFrame) -> pd.Series:
+    """A row called Total, or one whose only cell is words."""
+    total = rows.well_id.str.fullmatch(_TOTAL)
+    alone = rows.drop(columns=["key", "bore"]).tail(_FOOTER_ROWS).count(axis=1) <= 1
+    wordy = rows.well_id.isna() | rows.well_id.str.fullmatch(r"\D+|(?:\S+ ){2}.+")
+    return total | (wordy & alone.reindex(rows.index, fill_value=False) & (len(rows.columns) > 5))
 
 
 def _best_first(rows: pd.DataFrame, table: Records) -> pd.DataFrame:

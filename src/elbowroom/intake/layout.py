@@ -10,9 +10,10 @@ from elbowroom.errors import Refusal
 from elbowroom.intake.answers import Answers
 from elbowroom.intake.numbers import sample_of
 from elbowroom.intake.questions import Topic
-from elbowroom.intake.tables import Table, listed
+from elbowroom.intake.tables import Table, header_key, listed
 from elbowroom.intake.vocabulary import (
     FIELDS,
+    PER_FOOT,
     Match,
     Outcome,
     Scope,
@@ -79,6 +80,25 @@ class Layout:
         """Whether it has any of these fields."""
         return any(field in self._by_field for field in fields)
 
+    def require(self, *fields: str) -> None:
+        """Refuses if it has none of these fields."""
+        if not self.has(*fields):
+            raise Refusal(
+                f"{self.name} looks like {'surveys' if self.kind == Kind.SURVEY else 'monthly production'}, but has no "
+                f"values for {' or '.join(FIELDS[name].label.lower() for name in fields)}. Its columns are: "
+                f"{listed(self.table.headers, 12)}. Say which holds them, or leave the file out."
+            )
+
+    @property
+    def renamings(self) -> str:
+        """What each header is read as, where that is not its own name."""
+        meant = {header: FIELDS[field] for field, (header, *_) in self._by_field.items()}
+        return "; ".join(
+            f"'{header}' as {field.label.lower()}"
+            for header, field in meant.items()
+            if header_key(header) not in (header_key(field.name), header_key(field.label))
+        )
+
     @property
     def has_ids(self) -> bool:
         return self.has(*_ID_FIELDS)
@@ -93,7 +113,7 @@ def lay_out(table: Table, answers: Answers) -> Layout:
     for kind, scope in _STATION_SCOPES.items():
         if said in (None, kind):
             layout = _in_scope(table, kind, scope, answers)
-            if said or _is_complete(layout):
+            if said or _fits_kind(layout):
                 return layout
     layout = _in_scope(table, Kind.WELLS, "wells", answers)
     return replace(layout, kind=Kind(said) if said else _kind_of(layout))
@@ -108,7 +128,9 @@ def _in_scope(table: Table, kind: Kind, scope: Scope, answers: Answers) -> Layou
         said = answers.about(Topic.COLUMN, table.name, header)
         if said is not None and said not in MEANINGS:
             raise Refusal(f"'{header}' cannot be read as '{said}'. The choices are: {listed(MEANINGS, 99)}.")
-        if said == IGNORE or not table.cells[header].notna().any():
+        # A blank spacing column still says something: that no well has such a neighbour.
+        blank = not table.cells[header].notna().any()
+        if said == IGNORE or (blank and (recognise(header, scope) or Match("")).field not in READY_MADE):
             continue
         if match := _field(table, header, scope, said):
             layout.fields[header] = match
@@ -122,12 +144,23 @@ def _field(table: Table, header: str, scope: Scope, said: str | None) -> Match |
     match = recognise(header, scope) or recognise(header, "wells")
     if said is None:
         numeric = match is not None and FIELDS[match.field].type == "number" and scope == "wells"
-        return None if numeric and not table.is_numeric(header) else match
+        wordy = numeric and table.cells[header].notna().any() and not table.is_numeric(header)
+        return None if wordy else match and _by_size(table, header, match)
     if said not in FIELDS:
         return None
     if match is not None and match.field == said:
         return replace(match, rank=-1)
     return Match(said, -1, unit_ending(header, FIELDS[said].quantity))
+
+
+def _by_size(table: Table, header: str, match: Match) -> Match:
+    """A bare "proppant" or "fluid" whose values are far too small for a whole well is for each foot of it."""
+    if match.field not in PER_FOOT or header_key(header) not in ("proppant", "fluid"):
+        return match
+    per_foot = FIELDS[PER_FOOT[match.field]]
+    metric = any(other.unit == "m" for name in table.headers if (other := recognise(name, "wells")))
+    small = table.numbers(header).median() < (per_foot.typical or [0])[-1]
+    return replace(match, field=per_foot.name) if small and not metric else match
 
 
 def _describe(layout: Layout, header: str, said: str | None) -> None:
@@ -139,18 +172,21 @@ def _describe(layout: Layout, header: str, said: str | None) -> None:
         layout.roles[header] = (family_role(header) or Role.UNDECIDED) if numeric else Role.LABEL
 
 
-def _is_complete(layout: Layout) -> bool:
-    """Whether it has all that a table of its kind needs, and several rows for each well."""
-    if layout.kind == Kind.SURVEY:
-        angles = layout.has("measured_depth_ft") and layout.has("inclination_deg") and layout.has("azimuth_deg")
-        needs = angles or (layout.has("measured_depth_ft") and layout.has("north_ft") and layout.has("east_ft"))
-    else:
-        needs = layout.has("month") and layout.has("oil_bbl", "gas_mcf")
-    if not (needs and layout.has_ids):
+def _fits_kind(layout: Layout) -> bool:
+    """Whether it has a survey's or a production history's columns, or some of them and many rows for each well."""
+    if not layout.has_ids:
         return False
+    if layout.kind == Kind.SURVEY:
+        measured = layout.has("inclination_deg", "azimuth_deg", "north_ft")
+        return layout.has("measured_depth_ft") and measured and _rows_per_well(layout) > 2
+    if layout.has("month") and layout.has("oil_bbl", "gas_mcf"):
+        return not layout.has("toe_latitude", *READY_MADE) or _rows_per_well(layout) > 2
+    return layout.has("month", "oil_bbl", "gas_mcf") and not layout.has(*_DESIGN_FIELDS) and _rows_per_well(layout) > 6
+
+
+def _rows_per_well(layout: Layout) -> float:
     ids = layout.table.cells[next(filter(None, map(layout.header_for, _ID_FIELDS)))]
-    located = layout.has("toe_latitude", "heel_latitude")
-    return (layout.kind == Kind.MONTHLY and not located) or bool(ids.count() > 2 * ids.nunique())
+    return float(ids.count() / ids.nunique())
 
 
 def _kind_of(layout: Layout) -> Kind:

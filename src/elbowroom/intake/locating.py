@@ -51,7 +51,9 @@ def locate(layout: Layout, keys: pd.Series, answers: Answers, doubt_datum: bool,
         elif x or y:
             log.note(f"{layout.name}: '{x or y}' is not used, since its other coordinate is missing.")
     if layout.table.shapes is not None:
-        for point, values in _shape_points(layout.table.shapes.reindex(cells.index).to_numpy()).items():
+        shapes = layout.table.shapes.reindex(cells.index)
+        log.flag(keys[shapes.isna()], "Its shape is missing or damaged", layout.name)
+        for point, values in _shape_points(shapes.to_numpy()).items():
             drawn = _placed(layout, values, (), keys, answers, doubt_datum, log)
             given = found.get(point, drawn)
             first, second = (given, drawn) if point == "surface" else (drawn, given)

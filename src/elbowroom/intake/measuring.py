@@ -28,6 +28,8 @@ class System:
 
     name: str
     grounds: str
+    # Barrels are often quoted beside metres, so volumes do not settle a depth.
+    settles_lengths: bool = True
 
 
 @dataclass
@@ -35,7 +37,11 @@ class Precedents:
     """What the tables read so far say about the next one: each field's size, and the systems in use."""
 
     sizes: dict[str, float] = field(default_factory=dict)
-    systems: set[str] = field(default_factory=set)
+    systems: set[System] = field(default_factory=set)
+
+    def shared_system(self, for_lengths: bool) -> System | None:
+        names = {system.name for system in self.systems if system.settles_lengths or not for_lengths}
+        return System(names.pop(), "like the other files") if len(names) == 1 else None
 
 
 def size_of(values: pd.Series) -> float:
@@ -59,11 +65,10 @@ def own_system(layout: Layout, answers: Answers, drawn_ft: pd.Series, keys: pd.S
     for systems, grounds in (
         (lengths, "like the file's other lengths"),
         (_systems_by_size(layout), "judged from the size of the file's lengths"),
-        (others, "like the file's other columns"),
     ):
         if len(systems) == 1:
             return System(systems.pop(), grounds)
-    return None
+    return System(others.pop(), "like the file's other columns", False) if len(others) == 1 else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +81,10 @@ class Measurer:
     answers: Answers
     precedents: Precedents
     log: Log
+
+    @property
+    def knows_lengths(self) -> bool:
+        return self.system is not None and self.system.settles_lengths
 
     def values(self, header: str) -> pd.Series:
         """A field in its standard unit, blank where it is impossible."""
@@ -128,11 +137,13 @@ class Measurer:
             return vendor.units[meaning.name], f"usual in {vendor.name} files"
         fitting = _fitting(meaning, size, meaning.typical)
         usual = [name for name, unit in meaning.units.items() if unit.system]
-        if self.system is None and meaning.exact and (known := self.precedents.sizes.get(meaning.name)):
+        needs_lengths = meaning.exact and meaning.quantity == "length"
+        own = self.system if self.knows_lengths or not needs_lengths else None
+        if own is None and needs_lengths and (known := self.precedents.sizes.get(meaning.name)):
             alike = _fitting(meaning, size, [known / _AGREES_WITHIN, known * _AGREES_WITHIN])
-            if len(alike) == 1 and meaning.quantity == "length":
+            if len(alike) == 1:
                 return alike[0], "judged from the other wells' values"
-        system = self.system or _shared_system(self.precedents)
+        system = own or self.precedents.shared_system(needs_lengths)
         for unit in fitting or (usual if guess else []):
             if meaning.units[unit].system == "any":
                 return unit, "judged from its size"
@@ -216,7 +227,3 @@ def _systems_by_size(layout: Layout) -> set[str]:
             if len(units) == 1:
                 systems.add(str(FIELDS[name].units[units[0]].system))
     return systems
-
-
-def _shared_system(precedents: Precedents) -> System | None:
-    return System(next(iter(precedents.systems)), "like the other files") if len(precedents.systems) == 1 else None

@@ -12,15 +12,21 @@ _VALUES = ("days", "oil_bbl", "gas_mcf")
 def monthly_rows(measurer: Measurer, ids: pd.DataFrame) -> pd.DataFrame:
     """`key`, `month` and whichever of days, volumes and pool the table has."""
     layout = measurer.layout
+    layout.require("month")
+    layout.require("oil_bbl", "gas_mcf")
     columns = {name: measurer.values(header) for name in _VALUES if (header := layout.header_for(name))}
-    # Each sidetrack reports apart, like each pool.
-    pool = layout.table.cells[header].fillna("unknown") if (header := layout.header_for("pool")) else None
-    if (ids.bore > "").any():
-        pool = ids.bore.str[:2] if pool is None else pool + " " + ids.bore.str[:2]
+    pool = layout.table.cells[header] if (header := layout.header_for("pool")) else None
     rows = pd.DataFrame({"key": ids.key, "month": _months(measurer), **columns, "pool": pool})
     unplaced = rows.key.isna() | rows.month.isna()
     measurer.log.leave_out(ids.well_id[unplaced], layout.name, UNPLACED_MONTH)
-    return rows[~unplaced]
+    return _by_bore(rows[~unplaced], ids.bore) if ids.bore.nunique() > 1 else rows[~unplaced]
+
+
+def _by_bore(rows: pd.DataFrame, bore: pd.Series) -> pd.DataFrame:
+    """Each sidetrack reports apart, like a pool, unless it only repeats the well's volumes under its own number."""
+    several = rows[bore[rows.index].groupby(rows.key).transform("nunique") > 1].drop_duplicates(keep="last")
+    pool = several.pool.astype("str").fillna("") + " " + bore[several.index]
+    return pd.concat([rows[~rows.key.isin(several.key)], several.assign(pool=pool)])
 
 
 def _months(measurer: Measurer) -> pd.Series:

@@ -18,6 +18,13 @@ def sample_of(text: pd.Series) -> pd.Series:
     return filled.iloc[:: len(filled) // _SAMPLE_ROWS + 1]
 
 
+def normalised(text: pd.Series, form: str) -> pd.Series:
+    """In one Unicode form, with plain spaces. Only the few cells that are not ASCII need the work."""
+    if not (foreign := text.notna() & ~text.str.isascii()).any():
+        return text
+    return text.mask(foreign, text[foreign].str.normalize(form).str.replace("\N{NO-BREAK SPACE}", " "))
+
+
 def decimal_votes(text: pd.Series) -> dict[str, int]:
     """How many cells can only be read with a decimal point, and how many only with a decimal comma."""
     bare = _bare(text)
@@ -49,5 +56,5 @@ def _respelt(text: pd.Series, decimal: str) -> pd.Series:
 
 
 def _bare(text: pd.Series) -> pd.Series:
-    signed = text.str.replace(_ORNAMENTS, "", regex=True).str.replace("^[−–]", "-", regex=True)
+    signed = normalised(text, "NFKC").str.replace(_ORNAMENTS, "", regex=True).str.replace("^[−–]", "-", regex=True)
     return signed.str.replace(r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$", r"-\1\2", regex=True)

@@ -17,7 +17,7 @@ from elbowroom.intake.tables import listed
 from elbowroom.intake.vocabulary import FIELDS
 from elbowroom.laterals import Laterals
 from elbowroom.spacing.ready_made import READY_MADE, has_ready_made
-from elbowroom.wells import REPEATED_ROW, Column, Role, WellSet, standard_table
+from elbowroom.wells import SPARE_ROWS, Column, Role, WellSet, standard_table
 
 _NEAREST = 5
 _RECENT_SHARE = 0.25
@@ -38,7 +38,7 @@ def assemble_planned(layouts: Sequence[Layout], wells: WellSet, answers: Answers
     centre = np.array([wells.frame.longitude, wells.frame.latitude]) if wells.table.latitude.notna().any() else None
     found = gather(layouts, linked, answers, Precedents(sizes), log, centre)
     left_out = log.left_out_table()
-    if len(lost := left_out[left_out.reason != REPEATED_ROW]):
+    if len(lost := left_out[~left_out.reason.isin(SPARE_ROWS)]):
         raise Refusal(f"{lost.source.iloc[0]} cannot be forecast: {lost.reason.iloc[0].lower()}. Correct or remove it.")
     planned = standard_table(_under_study_names(found.wells, found.columns, wells))
     _check_placed(planned, wells, log)

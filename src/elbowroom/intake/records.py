@@ -99,7 +99,7 @@ def _field(measurer: Measurer, meaning: Field, headers: list[str]) -> pd.Series:
     values = read(headers[0])
     for header in headers[1:]:
         # A second spacing column is another measure, and a bare "date" may be of anything.
-        if values.hasnans and meaning.name not in READY_MADE and header_key(header) not in ("date", "depth", "length"):
+        if values.hasnans and meaning.name not in READY_MADE and header_key(header) not in ("date", "length"):
             values = values.fillna(read(header))
     return values
 

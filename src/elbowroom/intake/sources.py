@@ -71,7 +71,9 @@ class Source:
 
     def text(self) -> str:
         encodings = ["utf_8", "utf_16", "cp1252"]
-        match = charset_normalizer.from_bytes(self.content, cp_isolation=encodings, threshold=1.0).best()
+        matches = charset_normalizer.from_bytes(self.content, cp_isolation=encodings, threshold=100.0)
+        # Bytes are seldom valid UTF-8 by chance, however odd their symbols look to the library.
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise Refusal(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
         return str(match)

@@ -19,6 +19,9 @@ def survey_laterals(measurer: Measurer, ids: pd.DataFrame, points: pd.DataFrame)
 
     Heel and toe are in degrees where the stations are located, and otherwise in feet from the surface location.
     """
+    for angle, offset in zip(_ANGLES, _NEGATIVE_LETTER, strict=True):
+        measurer.layout.require(angle, offset)
+    measurer.layout.require("measured_depth_ft")
     stations = _stations(measurer).join([ids, points.reindex(columns=axes("surface"))])
     by_angles = measurer.layout.has("inclination_deg") and measurer.layout.has("azimuth_deg")
     # A vertical hole has no azimuth, and is often left without one.

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 import pandas as pd
 
 from elbowroom.errors import Refusal
-from elbowroom.intake.numbers import decimal_votes, parse_numbers, sample_of, two_way_numbers
+from elbowroom.intake.numbers import decimal_votes, normalised, parse_numbers, sample_of, two_way_numbers
 from elbowroom.intake.questions import Question, Topic
 
 MAX_COLUMNS = 2_000
@@ -120,7 +120,9 @@ def find_header(rows: Sequence[Sequence[str]], is_known: IsKnown) -> tuple[int, 
 
     def score(row: Sequence[str]) -> tuple[int, int]:
         names = {cell.strip() for cell in row[: MAX_COLUMNS + 1] if re.search(r"[^\W\d_]", cell) and len(cell) < 200}
-        figures = sum(bool(re.fullmatch(r"[-+\d.,/: ]*\d", cell.strip())) for cell in row[: MAX_COLUMNS + 1])
+        figures = sum(
+            bool(re.fullmatch(r"[-+\d.,/: ]*\d(?:[eE][-+]?\d+)?", cell.strip())) for cell in row[: MAX_COLUMNS + 1]
+        )
         known = sum(map(is_known, names))
         return (known if known > 1 or not figures else 0), max(len(names) - figures, 0)
 
@@ -132,7 +134,7 @@ def tidy_cells(name: str, header: Sequence[str], body: pd.DataFrame) -> pd.DataF
     """Text columns under distinct headers, without blank rows, repeats of the header or a row of units."""
     check_shape(name, len(body), len(header))
     header = [" ".join(cell.replace("\ufeff", "").split()) for cell in header]
-    stripped = (body[column].astype("str").str.strip() for column in body)
+    stripped = (normalised(body[column].astype("str"), "NFC").str.strip() for column in body)
     cells = pd.DataFrame({place: text.mask(text.isin(_BLANKS)) for place, text in enumerate(stripped)}, body.index)
     named = [place for place, cell in enumerate(header) if cell]
     repeats = pd.Series(bool(named), cells.index)

@@ -80,6 +80,7 @@ class Field:
         return re.compile(f"(?:{spellings})(?:(?:in)?(?P<unit>{_unit_spellings(self.quantity)}))?")
 
 
+PER_FOOT = {"proppant_lb": "proppant_lb_per_ft", "fluid_bbl": "fluid_bbl_per_ft"}
 POINTS = {"heel": "Heel", "toe": "Toe or bottom hole", "surface": "Surface", "middle": "Midpoint"}
 FIELDS = {name: Field(name, **parts) for name, parts in _ALIASES["fields"].items()} | {
     f"{point}_{axis}": Field(f"{point}_{axis}", f"{label} {axis} or {grid}", type="coordinate")

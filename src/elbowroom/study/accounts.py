@@ -10,7 +10,7 @@ from elbowroom.arrays import Flags
 from elbowroom.intake.log import counted
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
-from elbowroom.wells import REPEATED_ROW, UNPLACED_MONTH, Role
+from elbowroom.wells import SPARE_ROWS, Role
 
 FITTED, NEIGHBOUR_ONLY, LEFT_OUT, SPARE = "Fitted", "Neighbour only", "Left out", "Spare row"
 
@@ -39,7 +39,7 @@ class Accounts:
         wells = pd.DataFrame(
             {"well_id": table.well_id, "status": status, "reason": reasons, "doubts": table.get("flags")}
         )
-        others = others.assign(status=np.where(others.reason.isin([REPEATED_ROW, UNPLACED_MONTH]), SPARE, LEFT_OUT))
+        others = others.assign(status=np.where(others.reason.isin(SPARE_ROWS), SPARE, LEFT_OUT))
         return cls(pd.concat([wells, others], ignore_index=True).astype("str").fillna(""), status == FITTED)
 
     def count(self, status: str) -> int:

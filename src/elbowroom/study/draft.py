@@ -81,9 +81,10 @@ class Draft:
         return PurePosixPath(self.sources[0].name).name.split(".")[0] or "Study"
 
     @property
-    def is_metric(self) -> bool:
-        units = {unit for unit, _ in self.attempt.log.units.values()}
-        return "m" in units and "ft" not in units
+    def length_unit(self) -> str | None:
+        """Feet or metres, if the files keep to one."""
+        units = {unit for unit, _ in self.attempt.log.units.values()} & {"ft", "m"}
+        return units.pop() if len(units) == 1 else None
 
     def headers(self, layout: Layout) -> pd.DataFrame:
         """A row for each of a table's columns: an example, what it is read as, its unit and the grounds for that."""

@@ -103,7 +103,7 @@ def file_details(layouts: list[Layout]) -> None:
         _file_choice("Coordinates", layout, Topic.CRS, {WGS84: "WGS84 or NAD83", "EPSG:4267": "NAD27"})
         _file_choice("Dates", layout, Topic.DATES, {order: order.replace("-", " ").capitalize() for order in ORDERS})
         _file_choice("Decimal mark", layout, Topic.DECIMAL, {"point": "Point", "comma": "Comma"})
-    st.dataframe(layout.table.cells.head(_PREVIEW_ROWS), height=215, placeholder="")
+    st.dataframe(layout.table.cells.head(_PREVIEW_ROWS), height=213, placeholder="")
     st.caption("Double-click what a column is read as, or its unit, to change it.")
     _header_table(layout)
 
@@ -118,7 +118,8 @@ def _file_choice(label: str, layout: Layout, topic: Topic, choices: dict[str, st
         lambda option: choices.get(option, option),
         key=key,
         on_change=lambda: give_answer(topic, layout.name, st.session_state[key]),
-        placeholder="As read, or type an EPSG code" if topic == Topic.CRS else "As read",
+        placeholder="As read",
+        help="For a grid, type its EPSG code, such as EPSG:26913." if topic == Topic.CRS else None,
         accept_new_options=topic == Topic.CRS,
     )
 

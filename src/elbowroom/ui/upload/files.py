@@ -46,6 +46,8 @@ def drop_zone() -> None:
     )
     if dropped:
         st.session_state.drops = st.session_state.get("drops", 0) + 1
+        for name in {file.name for file in dropped} & {source.name for source in draft().sources}:
+            st.toast(inert(f"{name} takes the place of the earlier file of that name."))
         with st.spinner("Reading your files"):
             set_draft(draft().with_sources([*draft().sources, *map(Source.of, dropped)]))
         st.rerun()

@@ -42,7 +42,7 @@ def proposed_study(wells: WellSet) -> Study:
     name = left.text_input(
         "Name", draft().name, max_chars=80, key=f"draft name {draft().name}", persist_state="session"
     )
-    usual = "m" if draft().is_metric else current_study().settings.length_unit
+    usual = draft().length_unit or current_study().settings.length_unit
     unit = right.radio("Show distances in", _UNITS, list(_UNITS).index(usual), _UNITS.__getitem__, horizontal=True)
     return Study(wells, Settings.checked({"length_unit": unit, "fit": fit}), name=name.strip() or draft().name)
 
@@ -73,11 +73,12 @@ def field_map(study: Study, accounts: Accounts) -> None:
 
 def reason_table(accounts: Accounts) -> None:
     if len(reasons := accounts.reasons()):
-        st.table(
-            reasons.assign(reason=reasons.reason.map(inert)).rename(columns=str.capitalize),
-            hide_index=True,
-            border="horizontal",
-        )
+        shown = {
+            "Status": reasons.status.str.replace(" ", "\N{NO-BREAK SPACE}"),
+            "Reason": reasons.reason.map(inert),
+            "Rows": reasons.rows.map("{:,}".format),
+        }
+        st.table(shown, hide_index=True, border="horizontal")
 
 
 def every_row(accounts: Accounts) -> None:

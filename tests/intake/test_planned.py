@@ -1,0 +1,61 @@
+import numpy as np
+import pandas as pd
+import pytest
+from intake.field import IDS, csv, field, place, read
+
+from elbowroom.errors import Refusal
+from elbowroom.intake import read_planned
+from elbowroom.settings import SpacingRules
+from elbowroom.spacing.table import planned_pairs
+from elbowroom.wells import ENDS
+
+
+@pytest.fixture(scope="module")
+def wells():
+    extra = {
+        "formation": ["Upper"] * 3 + ["Lower"],
+        "porosity": [0.06, 0.07, 0.08, 0.03],
+        "proppant_lb_per_ft": [900, 1500, 1500, 2200],
+    }
+    return read(field().assign(**extra, **{"Rock score": [1.0, 2, 3, 4]}), role={"Rock score": "rock"})
+
+
+def plan(ids=("z", "a"), **columns):
+    ends = np.column_stack([*place([2700, 3300], 0), *place([2700, 3300], 8000)])
+    return pd.DataFrame(ends, columns=ENDS).assign(well_id=ids, **columns)
+
+
+def test_planned_wells_keep_their_order_and_take_the_studys_names_and_units(wells):
+    columns = {"TVD": 2200, "Porosity (%)": 5, "ROCK SCORE": 9, "Bench": "UPPER", "oil_12mo_bbl": 1e5}
+    planned = read_planned(csv(plan(**columns)), wells)
+    assert planned.well_id.tolist() == ["z", "a"]
+    assert planned.loc[0, ["tvd_ft", "porosity", "rock_score"]].tolist() == pytest.approx([2200 / 0.3048, 0.05, 9])
+    assert planned.formation[0] == "Upper"
+    assert "oil_12mo_bbl" not in planned
+
+
+def test_blanks_are_filled_from_the_study_and_said(wells):
+    notes = []
+    planned = read_planned(csv(plan(formation=["Upper", "Lower"])), wells, say=notes.append)
+    assert planned.tvd_ft.tolist() == [7200, 7500]
+    assert planned.porosity.tolist() == [0.07, 0.03]
+    assert planned.loc[0, ["proppant_lb_per_ft", "lateral_length_ft"]].tolist() == [2200, 8000]
+    assert planned.first_production_date[0] == pd.Timestamp("2023-11-30")
+    assert all(any(word in note for note in notes) for word in ("2023-11-30", "Porosity", "Vertical depth", "2,200"))
+
+
+def test_a_drilled_wells_id_stands_in_for_it_only_in_its_place(wells):
+    planned = read_planned(csv(pd.concat([field()[:1], plan(IDS[1:3])[:1]])), wells)
+    assert planned.replaces.tolist() == [0, -1]
+    pairs = planned_pairs(wells, planned, SpacingRules())
+    assert pairs.horizontal_ft.min() == pytest.approx(500, abs=1)
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [(plan(("a", "a")), "have the id 'a'"), (plan(("a", None)), "row 3 cannot be forecast"),
+     (plan(toe_latitude=[40.52, None]), "no usable lateral: a")],
+)  # fmt: skip
+def test_no_planned_well_is_dropped_in_silence(wells, table, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_planned(csv(table), wells)
