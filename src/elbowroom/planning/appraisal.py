@@ -117,16 +117,17 @@ class Appraisal:
 
     @cached_property
     def incremental_share(self) -> Floats:
-        """What each step's new wells add to the unit over the window, as a share of what they would make alone."""
+        """What each of a step's new wells adds to the unit over the window, as a share of a well alone."""
+        layouts, steps = self.layouts, self.layouts.steps
         made, alone = (
-            np.diff(self.layouts.totals(volume)[: self.layouts.steps], prepend=np.nan)
-            for volume in (self.outlook.forecast.mean, self.outlook.stand_alone_mean)
+            layouts.totals(each)[:steps] for each in (self.outlook.forecast.mean, self.outlook.stand_alone_mean)
         )
-        return np.asarray(made / alone)
+        count = layouts.counts.sum(axis=1)[:steps]
+        return np.append(np.nan, np.diff(made) / np.diff(count) / (alone[1:] / count[1:]))
 
     @cached_property
     def incremental_irr(self) -> Floats:
-        return np.r_[np.nan, irr(np.diff(self.worth.flows[: self.layouts.steps], axis=0))]
+        return np.append(np.nan, irr(np.diff(self.worth.flows[: self.layouts.steps], axis=0)))
 
     @cached_property
     def hit_value(self) -> Floats:
@@ -204,7 +205,9 @@ class Appraisal:
         """What the wells that are hit would have made in each month of the plan."""
         hits, life = self.outlook.hits, self.timeline.profile.life_months
         whole = np.pad(hits.stand_alone[:, None] * self.timeline.profile.monthly(hits.effect), ((0, 0), (0, 1)))
-        return np.take_along_axis(whole, (hits.age_months[:, None] + np.arange(life)).clip(max=life), axis=1)
+        return np.asarray(
+            np.take_along_axis(whole, (hits.age_months[:, None] + np.arange(life)).clip(max=life), axis=1)
+        )
 
     @cached_property
     def _discounts(self) -> Floats:

@@ -73,14 +73,14 @@ class Basis:
 
     @property
     def growth(self) -> Measured | None:
-        growth = self.horizons and self.horizons.growth
+        growth = self.horizons.growth if self.horizons else None
         if growth is None or not growth.error <= _VAGUEST_GROWTH:
             return None
         return Measured(float(np.clip(growth.value, 0, _FASTEST_GROWTH)), float(np.hypot(growth.error, _GROWTH_MISFIT)))
 
     @property
     def hit(self) -> Measured | None:
-        hit = self.horizons and self.horizons.hit
+        hit = self.horizons.hit if self.horizons else None
         if hit is None or not hit.error <= _VAGUEST_HIT:
             return None
         return replace(hit, value=float(np.clip(hit.value, 0, 10)))

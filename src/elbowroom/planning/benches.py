@@ -51,8 +51,7 @@ def _effects(
 ) -> tuple[Ints, Ints, Floats]:
     """Each well of each trial: its trial, its bench and its log effect. Equal, parallel laterals need no map."""
     depth, leans = rock.tvd_ft.to_numpy(), slots.leans(plan, rock.tvd_ft.to_numpy())
-    rows = [[slots.evenly(plan.unit, n, lean)[0] for n in range(trials.max() + 1)] for lean in leans]
-    offset = np.concatenate([rows[bench][count] for counts in trials for bench, count in enumerate(counts)])
+    offset = np.concatenate([row for counts in trials.tolist() for row, _ in slots.rack(plan.unit, counts, leans)])
     trial, bench = (np.repeat(index.ravel(), trials.ravel()) for index in np.indices(trials.shape))
     sizes = trials.sum(axis=1)
     well, place = np.nonzero(np.arange(sizes.max()) < sizes[trial, None])

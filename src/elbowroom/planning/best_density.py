@@ -35,7 +35,8 @@ def best_density(basis: Basis, plan: Plan) -> Floats:
         monthly = volume * timeline.profile.monthly(model.loss.effect(traits, pairs))
         return np.asarray(operating_cash(monthly, margins, terms) @ discount - cost)
 
-    worth, density = [np.zeros(len(table))], [0.0]
+    worth: list[Floats] = [np.zeros(len(table))]
+    density = [0.0]
     for count in range(1, plan.most_per_section + 1):
         spacing, edges, inner = slots.even_spacing(section, count), min(count, 2), max(count // 3, 1)
         # One edge well and one typical inner well stand for the row.

@@ -28,7 +28,7 @@ class Arps:
 
         def misfit(trial: Floats) -> Floats:
             gap = np.log(cls(trial[0], trial[1], terminal).cumulative(months) / cumulative)
-            return np.r_[gap - gap.mean(), 0.005 * (trial[1] - cls.b_factor)]
+            return np.append(gap - gap.mean(), 0.005 * (trial[1] - cls.b_factor))
 
         initial, b_factor = least_squares(misfit, [cls.initial, cls.b_factor], bounds=([0.2, 0], [0.98, 2])).x
         return cls(float(initial), float(b_factor), terminal)

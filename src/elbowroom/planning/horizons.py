@@ -29,7 +29,9 @@ from elbowroom.wells import WellSet
 
 DECLINE_MONTHS = np.array([3.0, 6, 9, 12, 18, 24, 30, 36, 48, 60])
 _FEWEST_WELLS, _MOST_WELLS, _FEWEST_HIT_PADS = 30, 4000, 10
-_LEAST_EFFECT = 0.01
+_LEAST_HIT = 0.02
+# Each horizon only rescales the fitted curve, whose shape is itself uncertain.
+_CURVE_MISFIT = 0.05
 _SPACING_CLASSES = {"Under 4 a section": 0, "4 to 7": 4, "7 to 10": 7, "10 or more": 10}
 
 
@@ -54,14 +56,14 @@ class Horizons:
 
 
 def fit_horizons(wells: WellSet, sample: Sample, model: Forecaster, settings: FitSettings) -> Horizons | None:
-    """Out to the longest horizon that enough wells have reached; None without monthly data for two."""
-    if wells.monthly is None or sample.outcome.fluid is None:
+    """Out to the longest horizon that enough wells have reached; None without a clear loss, or monthly data for two."""
+    if wells.monthly is None or sample.outcome.fluid is None or not model.loss.detected:
         return None
     window = sample.outcome.months or 12.0
     months = np.unique([*HORIZONS_MONTHS, window])
     volumes = cumulative(wells, sample.outcome.fluid, months)[sample.rows]
     for count in range(len(months), max(int(np.searchsorted(months, window)), 1), -1):
-        same = _thinned((volumes[:, :count] > 0).all(axis=1), sample, settings.seed)
+        same = _thinned(volumes[:, :count].min(axis=1) > 0, sample, settings.seed)
         if same.sum() >= _FEWEST_WELLS:
             table = pd.DataFrame(volumes[same, :count], columns=months[:count])
             with suppress(Refusal):  # too few pads are this old, so try a shorter horizon
@@ -82,7 +84,7 @@ def fit_decline(wells: WellSet, sample: Sample, effect: Floats, growth: float) -
         return None
     earlier, later = (np.where(both, volume, 0).sum(axis=0)[:steps] for volume in (alone[:, :-1], alone[:, 1:]))
     months = DECLINE_MONTHS[: steps + 1]
-    return Arps.through(months, np.cumprod(np.r_[1, later / earlier])), float(months[-1])
+    return Arps.through(months, np.r_[1, later / earlier].cumprod()), float(months[-1])
 
 
 def type_curves(wells: WellSet, sample: Sample, alone: StandAlone, wells_per_section: Floats) -> pd.DataFrame | None:
@@ -124,15 +126,13 @@ class _Comparison:
         return Slopes(fit.estimate * scale, fit.covariance * scale**2)
 
 
-def _compared(stage: FirstStage, volumes: pd.DataFrame, model: Forecaster, same: Flags) -> Horizons | None:
+def _compared(stage: FirstStage, volumes: pd.DataFrame, model: Forecaster, same: Flags) -> Horizons:
     sample, comparison = stage.sample, _Comparison(stage, Contrasts.of(stage))
     window, last = sample.outcome.months or 12.0, float(volumes.columns[-1])
     effects = {months: model.loss.effect(sample.table, sample.pairs, months * DAYS_PER_MONTH) for months in volumes}
-    if effects[window].mean() < _LEAST_EFFECT:
-        return None
     ratios = {months: np.log(volumes[months] / volumes[window]).to_numpy() for months in volumes}
     losses = {
-        float(months): average_loss(comparison.slopes(sample.log_yield + ratios[months], effect), effect)
+        float(months): average_loss(_with_misfit(comparison.slopes(sample.log_yield + ratios[months], effect)), effect)
         for months, effect in effects.items()
     }
     other = last if last > window else float(volumes.columns[0])
@@ -141,6 +141,10 @@ def _compared(stage: FirstStage, volumes: pd.DataFrame, model: Forecaster, same:
     growth = Measured(float(np.log(multiple)) / span, float(extra.error[0]) / multiple / abs(span))
     hit = _hit(comparison, model, np.expm1(ratios[last]), effects[window], last) if last > window else None
     return Horizons(losses, same, growth, hit)
+
+
+def _with_misfit(slope: Slopes) -> Slopes:
+    return Slopes(slope.estimate, slope.covariance + (_CURVE_MISFIT * slope.estimate) ** 2)
 
 
 def _hit(comparison: _Comparison, model: Forecaster, later: Floats, effect: Floats, last: float) -> Measured | None:
@@ -152,7 +156,7 @@ def _hit(comparison: _Comparison, model: Forecaster, later: Floats, effect: Floa
     share_after = (closing - Arps().cumulative(np.nan_to_num(arrival, nan=last))) / (closing - opening)
     on_line = pairs.assign(overlap=pairs.overlap * share_after, age_days=pairs.age_days.clip(lower=0))
     added = model.loss.effect(sample.table, on_line) - effect
-    if len(np.unique(sample.pad[added > 2 * _LEAST_EFFECT])) < _FEWEST_HIT_PADS:
+    if len(np.unique(sample.pad[added > _LEAST_HIT])) < _FEWEST_HIT_PADS:
         return None
     fit = comparison.slopes(np.log(later.clip(min=0.01)), added, effect)
     return Measured(-float(fit.estimate[0]), float(fit.error[0]))

@@ -1,5 +1,6 @@
 """Every count of wells that a unit might hold, stacked in one well table and one neighbour table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -154,17 +155,26 @@ def _steps(plan: Plan, rows: list[_Row], shared: Ints) -> list[list[tuple[Floats
     if not varied:
         raise Refusal("Every bench is held, so there is no count to choose. Let at least one vary.")
     if len(varied) == len(rows) and not any(len(row.existing_ft) for row in rows):
-        return [[row.holding(n) for row, n in zip(rows, counts, strict=True)] for counts in shared.tolist()]
+        return [_layout(rows, counts) for counts in shared.tolist()]
     fewest = min(len(row.existing_ft) for row in varied)
     most = max(slots.most_wells(plan), fewest + 3)
-    return [[row.as_set() if row.bench.held else row.holding(n) for row in rows] for n in range(fewest, most + 1)]
+    return [_layout(rows, [None if row.bench.held else n for row in rows]) for n in range(fewest, most + 1)]
+
+
+def _layout(rows: list[_Row], totals: Sequence[int | None]) -> list[tuple[Floats, float]]:
+    """Each bench holds its total or, for None, what the plan sets."""
+    wanted = list(zip(rows, totals, strict=True))
+    if any(len(row.existing_ft) or (total is None and row.bench.spacing_ft) for row, total in wanted):
+        return [row.as_set() if total is None else row.holding(total) for row, total in wanted]
+    counts = [row.bench.wells or 0 if total is None else total for row, total in wanted]
+    return slots.rack(rows[0].plan.unit, counts, [row.lean for row in rows])
 
 
 def _own(plan: Plan, rows: list[_Row], layouts: list[list[tuple[Floats, float]]]) -> int | None:
     """The plan's own layout, which is added to `layouts` unless it is there already."""
     if not any(bench.is_set and not bench.held for bench in plan.benches):
         return None
-    own = [row.as_set() for row in rows]
+    own = _layout(rows, [None] * len(rows))
     for index, layout in enumerate(layouts):
         if all(np.array_equal(one.round(), other.round()) for (one, _), (other, _) in zip(own, layout, strict=True)):
             return index

@@ -1,5 +1,7 @@
 """Where new wells go across a unit. Offsets are feet to the right of its centre line."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from elbowroom.arrays import Floats
@@ -22,6 +24,27 @@ def evenly(unit: Unit, count: int, lean: float) -> tuple[Floats, float]:
     """The offsets of wells in an empty bench, and their spacing."""
     spacing = even_spacing(unit, count, lean)
     return in_a_row(count, spacing, lean), spacing if count else np.inf
+
+
+def rack(unit: Unit, counts: Sequence[int], shifts: Sequence[float]) -> list[tuple[Floats, float]]:
+    """Each bench of an empty unit. Staggered benches with fewer wells than the fullest nest in its gaps.
+
+    Their spacing is then nominal: that of the same wells spread evenly.
+    """
+    fullest = max(counts)
+    leaning = {shift for count, shift in zip(counts, shifts, strict=True) if count == fullest}
+    if len(leaning) > 1:
+        return [evenly(unit, count, shift) for count, shift in zip(counts, shifts, strict=True)]
+    row = evenly(unit, fullest, 0)[0]
+    gaps = (row[:-1] + row[1:]) / 2
+
+    def nested(count: int) -> tuple[Floats, float]:
+        chosen = gaps[((np.arange(count) + 0.5) * len(gaps) / count).astype(int)]
+        return chosen, even_spacing(unit, count)
+
+    return [
+        evenly(unit, n, 0) if shift in leaning or not n else nested(n) for n, shift in zip(counts, shifts, strict=True)
+    ]
 
 
 def legal_half_width(unit: Unit) -> float:

@@ -75,9 +75,9 @@ def counts_table(study: Study, appraisal: Appraisal) -> pd.DataFrame:
     steps, worth, layouts = slice(appraisal.layouts.steps), appraisal.worth, appraisal.layouts
     made, alone = (layouts.totals(v) for v in (appraisal.outlook.forecast.mean, appraisal.outlook.stand_alone_mean))
     table = {
-        "Wells": layouts.counts.sum(axis=1),
-        "Wells per section": appraisal.wells_per_section,
-        f"Spacing ({study.length.symbol})": study.length.from_ft(appraisal.spacing_ft),
+        "New wells": layouts.counts.sum(axis=1),
+        "Per section and bench": appraisal.wells_per_section,
+        f"Distance apart ({study.length.symbol})": study.length.from_ft(appraisal.spacing_ft),
         "Average well (% of stand-alone)": 100 * made / alone.clip(min=1e-12),
         "Each added well (% of stand-alone)": 100 * appraisal.incremental_share,
         "NPV ($ million)": worth.npv / 1e6,

@@ -40,11 +40,15 @@ def layout_in_words(study: Study, appraisal: Appraisal, layout: int) -> str:
     parts, drilled = [wells(int(counts.sum()))], counts > 0
     if len(counts) > 1 and drilled.all() and np.ptp(counts) == 0:
         parts.append(f"{counts[0]} in each of {len(counts)} benches")
-    elif len(counts) > 1 and drilled.any():
+    elif len(counts) > 1 and drilled.sum() == 1:
+        parts[0] += f" in {benches[int(drilled.argmax())].name}"
+    elif drilled.sum() > 1:
         parts.append(" and ".join(f"{n} in {bench.name}" for n, bench in zip(counts, benches, strict=True) if n))
-    spacings = appraisal.layouts.spacing_ft[layout, drilled]
-    if counts.max() > 1 and np.ptp(spacings) < 1:
-        parts.append(f"about {study.length.text(spacings[0])} apart")
+    spacings = appraisal.layouts.spacing_ft[layout]
+    if counts.max() > 1:
+        alike, tightest = np.ptp(spacings[drilled]) < 1, int(np.where(drilled, spacings, np.inf).argmin())
+        where = "" if alike else f" in {benches[tightest].name}"
+        parts.append(f"about {study.length.text(spacings[tightest])} apart{where}")
     return ", ".join(parts)
 
 

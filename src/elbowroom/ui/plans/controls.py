@@ -40,7 +40,7 @@ def plan_controls(study: Study) -> Appraisal:
         _count_sliders(form, counts)
     _design(form)
     _parents(form)
-    st.slider("Oil price ($/bbl)", *_span(form, "oil_price", 20, 140), 1.0, "%.0f", **form.widget("oil_price"))
+    _slider(form, "oil_price", "Oil price ($/bbl)", 20, 140, 1.0)
     with st.expander("Unit and setbacks"):
         _unit(form)
     plan = _plan(form)
@@ -113,15 +113,13 @@ def _count_sliders(form: Form, place: DeltaGenerator) -> None:
     most = max(round(form["most_per_section"] * form["width_ft"] / FT_PER_MILE), 4)
     with place:
         for name, number in benches.items():
-            where, wells, spacing = inert(f" in {name}") if name else "", f"wells_{number}", f"spacing_ft_{number}"
+            where, wells, spacing = f" in {inert(name)}" if name else "", f"wells_{number}", f"spacing_ft_{number}"
             if form["set_by"] == BY_SPACING:
-                step = 10.0 if symbol == "ft" else 5.0
-                label = f"Spacing {where} ({symbol})"
-                st.slider(label, *_span(form, spacing, 200, 2640), step, "%.0f", **form.widget(spacing))
+                _slider(form, spacing, f"Spacing{where} ({symbol})", 200, 2640, 10.0 if symbol == "ft" else 5.0)
             else:
                 top = min(max(most, form[wells], form.default(wells)), MOST_WELLS_PER_BENCH)
                 taken: dict[str, Any] = {"on_change": _set, "args": ("set_by", BY_WELLS)}
-                st.slider(f"New wells {where}", 0, top, form.default(wells), **taken, **form.widget(wells))
+                st.slider(f"New wells{where}", 0, top, form.default(wells), **taken, **form.widget(wells))
         if len(benches) > 1 and form["set_by"] != BEST:
             label, note = "The curve varies", "Other benches then stay as you have set them."
             st.selectbox(label, benches, None, placeholder="Every bench", help=note, **form.widget("varied"))
@@ -133,14 +131,10 @@ def _design(form: Form) -> None:
     if (usual := form.defaults["proppant_lb_per_ft"]) is None:
         st.caption("The wells have no proppant column, so frac size cannot be varied.")
         return
-    st.slider(
-        f"Frac size (lb of proppant/{form.study.length.symbol})",
-        *_span(form, "proppant_lb_per_ft", max(round(0.4 * usual, -2), 10), max(round(1.6 * usual, -2), 100)),
-        10.0,
-        "%.0f",
-        help="Its own uplift is an association in the history, not a causal effect.",
-        **form.widget("proppant_lb_per_ft"),
-    )
+    label = f"Frac size (lb of proppant/{form.study.length.symbol})"
+    note = "Its own uplift is an association in the history, not a causal effect."
+    low, high = (max(round(multiple * usual, -2), 10) for multiple in (0.4, 1.6))
+    _slider(form, "proppant_lb_per_ft", label, low, high, help=note)
 
 
 def _parents(form: Form) -> None:
@@ -155,12 +149,9 @@ def _parents(form: Form) -> None:
         **form.widget("parents"),
     )
     wanted: dict[str, Any] = {"on_change": _set, "args": ("parents", max(form["parents"], 1))}
-    label, note = f"Parent's distance outside the unit ({form.study.length.symbol})", "Negative is inside the unit."
-    span = _span(form, "outside_ft", -2600, 2000)
-    st.slider(label, *span, 10.0, "%.0f", help=note, **wanted, **form.widget("outside_ft"))
-    st.slider(
-        "Parent's age (years)", *_span(form, "age_years", 1, 12), 0.5, "%.1f", **wanted, **form.widget("age_years")
-    )
+    label, note = f"Parent's distance from unit ({form.study.length.symbol})", "Negative is inside the unit."
+    _slider(form, "outside_ft", label, -2600, 2000, help=note, **wanted)
+    _slider(form, "age_years", "Parent's age (years)", 1, 12, 0.5, **wanted)
 
 
 def _unit(form: Form) -> None:
@@ -170,7 +161,7 @@ def _unit(form: Form) -> None:
         ("lateral_length_ft", "Lateral length", 2000, 20_000, None),
         ("setback_ft", "Setback", 0, 1320, "Outer wells lie half a spacing from the line, and never nearer than this."),
     ):
-        st.slider(f"{label} ({symbol})", *_span(form, name, low, high), 10.0, "%.0f", help=note, **form.widget(name))
+        _slider(form, name, f"{label} ({symbol})", low, high, help=note)
     st.date_input(
         "First production", form.default("start_date"), date(1990, 1, 1), date(2100, 1, 1), **form.widget("start_date")
     )
@@ -181,13 +172,13 @@ def _unit(form: Form) -> None:
         index = list(_DRILLED).index(form.default("drilled"))
         st.selectbox("Drilled wells", _DRILLED, index, _DRILLED.__getitem__, **form.widget("drilled"))
     if form.study.wells.table.longitude.count():
-        for name, label, low, high, digits in (
+        for name, label, least, most, digits in (
             ("azimuth_deg", "Drilling direction (° from north)", 0.0, 360.0, "%.1f"),
             ("longitude", "Longitude of the centre (°)", -360.0, 360.0, "%.5f"),
             ("latitude", "Latitude of the centre (°)", -90.0, 90.0, "%.5f"),
         ):
             step = 1.0 if name == "azimuth_deg" else 0.001
-            st.number_input(label, low, high, form.default(name), step, digits, **form.widget(name))
+            st.number_input(label, least, most, form.default(name), step, digits, **form.widget(name))
 
 
 def _numbers(form: Form, title: str, kind: type[Frozen], usual: Frozen) -> None:
@@ -213,11 +204,11 @@ def _numbers(form: Form, title: str, kind: type[Frozen], usual: Frozen) -> None:
         )
 
 
-def _span(form: Form, name: str, low: float, high: float) -> tuple[float, float, float]:
-    """A slider's ends and default in the visitor's unit, widened to hold the plan that was loaded."""
-    default, origin = float(form.default(name)), float(form.shown(name, form.origin[name]))
-    ends = (float(form.shown(name, end)) for end in (low, high))
-    return min(next(ends), default, origin), max(next(ends), default, origin), default
+def _slider(form: Form, name: str, label: str, low: float, high: float, step: float = 10.0, **options: Any) -> None:
+    """The ends are in the plan's units, and widen to hold the plan that was loaded."""
+    ends = [float(form.shown(name, end)) for end in (low, high, form.origin[name], form.defaults[name])]
+    digits = "%.0f" if step >= 1 else "%.1f"
+    st.slider(label, min(ends), max(ends), float(form.default(name)), step, digits, **options, **form.widget(name))
 
 
 def _set(name: str, value: object) -> None:
