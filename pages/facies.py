@@ -9,7 +9,7 @@ from elbowroom.study.facies import facies_sentence
 from elbowroom.ui.elements import answer, inert, refusals, show_chart, table_downloads
 from elbowroom.ui.geology import facies_tabs
 from elbowroom.ui.geology.log_inputs import choose_model, follow_upload, log_upload, wells_read
-from elbowroom.ui.geology.state import LINKED, SYNTHETIC, current_logs, follow_join, valid_key, worked
+from elbowroom.ui.geology.state import SYNTHETIC, current_logs, follow_join, linked_choice, worked
 from elbowroom.ui.session import current_study
 
 follow_join()
@@ -18,7 +18,7 @@ study, logged, finding = current_study(), current_logs(), st.container()
 logs = {log.name: log for log in logged.logs}
 with st.container(horizontal=True, vertical_alignment="bottom"):
     try:
-        log = logs[st.selectbox("Well", list(logs), key=valid_key("facies_well", list(logs)), **LINKED)]
+        log = logs[linked_choice("Well", list(logs), "facies_well")]
         facies = choose_model(logged)
     finally:
         log_upload()  # logs that are refused must still be replaceable

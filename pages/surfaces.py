@@ -9,7 +9,7 @@ from elbowroom.geology.surfaces.surface import described
 from elbowroom.study.geology import map_surface
 from elbowroom.study.surfaces import surface_sentence
 from elbowroom.ui.elements import answer, inert, show_chart, table_downloads
-from elbowroom.ui.geology.state import KEPT, SYNTHETIC, follow_join, join_button, valid_key, worked
+from elbowroom.ui.geology.state import KEPT, SYNTHETIC, follow_join, join_button, key_among, worked
 from elbowroom.ui.geology.surface_inputs import choose_layer, choose_method, fault_upload
 from elbowroom.ui.session import current_study
 
@@ -66,7 +66,7 @@ if residuals.open and comparison:
     with residuals:
         names = list(comparison.predicted)
         name = st.segmented_control(
-            "Method", names, default=mapped.method_name, required=True, key=valid_key("residuals_of", names), **KEPT
+            "Method", names, default=mapped.method_name, required=True, key=key_among("residuals_of", names), **KEPT
         )
         left, right = st.columns([3, 2])
         with left:

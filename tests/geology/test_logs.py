@@ -38,6 +38,7 @@ SAME = {
     "run-on numbers and comments": las(rows="100 80\n# run 2\n\n101 90\n102-999.25\n103 110"),
     "alias in lower case": las(curves="dept.ft :\ngrc.api :"),
     "table": csv("Depth (ft),GR\n100,80\n101,90\n102,\n103,110"),
+    "table with a total": csv("Well,Depth,GR\nA,100,80\nA,101,90\nA,102,\nA,103,110\nTotal,406,280"),
     "table with a title and units": csv("Logs of A 1;\nMD;Gamma\nft;gAPI\n100,0;80,0\n101;90\n102;-999,25\n103;110"),
 }
 

@@ -112,11 +112,12 @@ def surface_sentence(study: SurfaceStudy, length: Length) -> str:
         number = f"{value * scale:,.0f}" if value * scale >= 100 else f"{value * scale:.2g}"
         return number if unit in ("", "fraction") else f"{number} {unit}"
 
+    label = column.label[:1].upper() + column.label[1:]
     scores = None if comparison is None else comparison.scores().set_index("method").rmse
     if comparison is None or scores is None or study.method_name not in scores:
-        return f"{column.label} is mapped from {len(points):,} control points, too few to test this method on."
+        return f"{label} is mapped from {len(points):,} control points, too few to test this method on."
     guess = np.sqrt(np.mean((comparison.actual - points.values[comparison.split.train].mean()) ** 2))
     return (
-        f"{column.label} is mapped from {len(points):,} control points. Where points were held back, the map "
+        f"{label} is mapped from {len(points):,} control points. Where points were held back, the map "
         f"typically misses by {amount(scores[study.method_name])}, against {amount(guess)} for a flat average."
     )

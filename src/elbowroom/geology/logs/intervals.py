@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -48,7 +49,15 @@ def read_log_set(
         if source is not None:
             logs, more = _read(logs, source, label)
             notes += more
-    return LogSet(tuple(logs), notes=tuple(notes))
+    return LogSet(_spelt_alike(logs), notes=tuple(notes))
+
+
+def _spelt_alike(logs: Sequence[Log]) -> tuple[Log, ...]:
+    """In every well, "Sand" and "SAND" are one class, spelt as it first was."""
+    names = [name for log in logs for _, column in log.labels.items() for name in column.dropna().unique()]
+    first = {name.casefold(): name for name in reversed(names)}
+    others = {name: first[name.casefold()] for name in names if name != first[name.casefold()]}
+    return tuple(replace(log, labels=log.labels.replace(others)) if others else log for log in logs)
 
 
 def labelled_between(log: Log, label: str, name: str, top_ft: float, base_ft: float) -> Log:
@@ -88,8 +97,7 @@ def _intervals(table: Table, label: str) -> tuple[pd.DataFrame, str]:
     names = table.cells[name]
     if table.is_numeric(name):
         names = code_text(table.numbers(name)).fillna(names)
-    # "Sand" and "sand" are one class, spelt as it first was.
-    return rows.assign(name=names.groupby(names.str.casefold()).transform("first")), name_and_unit(top)[1]
+    return rows.assign(name=names), name_and_unit(top)[1]
 
 
 def _places_by_key(logs: Sequence[Log]) -> dict[str, set[int]]:

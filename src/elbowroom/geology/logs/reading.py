@@ -149,6 +149,8 @@ def _read_table(file: Source) -> Iterator[Log]:
     depth, degrees = table.strict_numbers(depth_header), [table.numbers(header) for header in place if header]
     wells = table.cells[well_header].ffill() if well_header else pd.Series(np.nan, table.cells.index, "str")
     for name, rows in columns.groupby(wells.fillna(PurePosixPath(file.name).stem), sort=False):
+        if len(rows) == 1 and header_key(str(name)) in ("total", "grandtotal", "average"):
+            continue
         log = _assembled(str(name), depth[rows.index], name_and_unit(depth_header)[1], dict(rows.items()), units)
         yield located(log, *(axis[rows.index].median() for axis in degrees)) if len(degrees) == 2 else log
 

@@ -18,7 +18,7 @@ from elbowroom.study.geology import OWN_BENCH, bench_zones, map_zone_averages
 from elbowroom.study.surfaces import shown_unit
 from elbowroom.ui.elements import inert, show_chart, table_downloads
 from elbowroom.ui.geology.log_inputs import DENSITIES
-from elbowroom.ui.geology.state import KEPT, faults_among, join_button, valid_key, worked
+from elbowroom.ui.geology.state import KEPT, faults_among, join_button, key_among, worked
 from elbowroom.units import Length
 
 _CROSSPLOTTED_WELLS = 8
@@ -51,8 +51,8 @@ def accuracy_tab(facies: FaciesStudy) -> None:
 def crossplot_tab(facies: FaciesStudy, log: Log) -> None:
     curves, taught = list(facies.settings.curves), list(facies.model().taught)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        x = st.selectbox("Across", curves, key=valid_key("cross_x", curves), **KEPT)
-        y = st.selectbox("Up", curves, min(1, len(curves) - 1), key=valid_key("cross_y", curves), **KEPT)
+        x = st.selectbox("Across", curves, key=key_among("cross_x", curves), **KEPT)
+        y = st.selectbox("Up", curves, min(1, len(curves) - 1), key=key_among("cross_y", curves), **KEPT)
         together = st.toggle(f"Up to {_CROSSPLOTTED_WELLS} training wells", key="cross_all", **KEPT)
     logs = [taught[place] for place in evenly(len(taught), _CROSSPLOTTED_WELLS)] if together else [log]
     show_chart(crossplot([facies.calls(well) for well in logs], x, y), "crossplot")
@@ -114,7 +114,7 @@ def filling_tab(facies: FaciesStudy) -> None:
     logged, curves = facies.logged, list(facies.settings.curves)
     rarest = min(curves, key=lambda name: sum(log.curves[name].count() for log in logged.logs if name in log.curves))
     curve = st.selectbox(
-        "Curve to fill from the others", curves, curves.index(rarest), key=valid_key("fill", curves), **KEPT
+        "Curve to fill from the others", curves, curves.index(rarest), key=key_among("fill", curves), **KEPT
     )
     filling = stage(lambda: fill_curve(logged.logs, curve, curves), "filling", logged.digest, curve, curves)
     verdict = "good" if filling.nrmse < GOOD_NRMSE else "not good enough to trust"
@@ -146,7 +146,7 @@ def join_tab(facies: FaciesStudy, study: Study) -> None:
     zones = [OWN_BENCH] * bool(bench_zones(averages, study.wells)) + averages.zones
     names = {column.label: name for name, column in averages.columns.items()}
     usual = [label for label, name in names.items() if name.startswith("share ")][:6]
-    zone = st.selectbox("Zone", zones, key=valid_key("join_zone", zones), **KEPT)
+    zone = st.selectbox("Zone", zones, key=key_among("join_zone", zones), **KEPT)
     labels = st.multiselect(
         "Map these, and average them along every lateral", list(names), usual, key=f"join {facies.key}"
     )

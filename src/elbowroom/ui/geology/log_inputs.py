@@ -1,6 +1,7 @@
 """Uploading logs, and choosing what a facies model reads and learns from."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -12,7 +13,7 @@ from elbowroom.geology.logs.intervals import read_log_set
 from elbowroom.geology.logs.log import LogSet
 from elbowroom.intake.sources import Source
 from elbowroom.study.facies import FaciesStudy
-from elbowroom.ui.geology.state import KEPT, LINKED, valid_key
+from elbowroom.ui.geology.state import KEPT, key_among, linked_choice
 from elbowroom.ui.jobs import follow_job, start_job
 
 NO_LABEL = "Peaks of density"
@@ -23,7 +24,6 @@ RULES = {
     "Non-parametric": Rule.NEAREST,
 }
 DENSITIES = {"Nearest neighbours": Density.NEIGHBOURS, "Gaussian kernel": Density.KERNEL}
-_CHOICES = ("facies_curves", "facies_label", "facies_well", "picks", "peaks", "facies_study")
 
 
 def log_upload() -> None:
@@ -33,11 +33,8 @@ def log_upload() -> None:
             core = st.file_uploader("Core (optional): well, top, base, facies")
             tops = st.file_uploader("Tops (optional): well, zone, top, and any longitude and latitude")
             if st.form_submit_button("Read", type="primary") and files:
-                sources, others = (
-                    list(map(Source.of, files)),
-                    [Source.of(file) if file else None for file in (core, tops)],
-                )
-                start_job("logs", lambda progress: read_log_set(sources, others[0], others[1], progress))
+                extras = (Source.of(file) if file else None for file in (core, tops))
+                start_job("logs", partial(read_log_set, [Source.of(file) for file in files], *extras))
                 st.rerun()
         if "logged" in st.session_state:
             st.button("Back to the demo's logs", on_click=_take_logs, args=(None,))
@@ -49,7 +46,7 @@ def follow_upload() -> None:
 
 
 def _take_logs(logged: LogSet | None) -> None:
-    for key in ("logged", *_CHOICES):
+    for key in ("logged", "picks", "peaks", "facies_study"):
         st.session_state.pop(key, None)
     if logged is not None:
         st.session_state.logged = logged
@@ -58,12 +55,12 @@ def _take_logs(logged: LogSet | None) -> None:
 def choose_model(logged: LogSet) -> FaciesStudy:
     """The mode map's controls and a geologist's picks are further down the page, and are read from the session."""
     state, labels = st.session_state, [*logged.labels, NO_LABEL]
-    label = st.selectbox("Classes from", labels, key=valid_key("facies_label", labels), **KEPT)
-    rule = RULES[st.selectbox("Discriminant", list(RULES), key="facies_rule", **LINKED)]
+    label = st.selectbox("Classes from", labels, key=key_among("facies_label", labels), **KEPT)
+    rule = RULES[linked_choice("Discriminant", list(RULES), "facies_rule")]
     with st.popover("Curves", icon=":material/tune:"):
         offered = [curve for curve in logged.curves if curve != label]
         usual = [curve for curve in logged.usual_curves if curve != label]
-        curves = st.multiselect("Curves to read", offered, usual, key=valid_key("facies_curves", offered), **KEPT)
+        curves = st.multiselect("Curves to read", offered, usual, key=key_among("facies_curves", offered), **KEPT)
         normalise = st.toggle("Even out calibration from well to well", True, key="normalise", **KEPT)
     if not curves:
         raise Refusal("Choose at least one curve, under Curves.")

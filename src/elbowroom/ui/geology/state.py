@@ -5,6 +5,7 @@ from typing import Any, TypeVar, cast
 
 import streamlit as st
 
+from elbowroom.digest import digest
 from elbowroom.geology.logs.log import LogSet
 from elbowroom.intake.coordinates import WGS84
 from elbowroom.intake.formats import Lines
@@ -17,7 +18,6 @@ from elbowroom.ui.session import current_study, set_study
 
 Value = TypeVar("Value")
 KEPT: dict[str, Any] = {"persist_state": "session"}
-LINKED: dict[str, Any] = KEPT | {"bind": "query-params"}
 SYNTHETIC = ":orange-badge[Synthetic data] These are the demo basin's made-up pilot wells."
 
 
@@ -34,12 +34,16 @@ def faults_among(logged: LogSet | None) -> Lines | None:
     return uploaded or own
 
 
-def valid_key(key: str, options: Sequence[Any]) -> str:
-    """`key`, once a remembered choice that is no longer on offer has been forgotten."""
-    chosen = st.session_state.get(key)
-    if chosen is not None and not set(chosen if isinstance(chosen, list) else [chosen]) <= set(options):
-        del st.session_state[key]
-    return key
+def key_among(name: str, options: Sequence[str]) -> str:
+    """A widget's key, under which a choice is remembered only while the same options are on offer."""
+    return f"{name} {digest(list(options))}"
+
+
+def linked_choice(label: str, options: Sequence[str], key: str, usual: int = 0) -> str:
+    """A choice that a link reopens. One that is no longer on offer gives way to the `usual` one."""
+    if st.session_state.get(key, options[0]) not in options:
+        st.session_state[key] = options[usual]
+    return st.selectbox(label, options, usual, key=key, persist_state="session", bind="query-params")
 
 
 def worked(name: str, key: str, work: Callable[[Progress], Value], quick: bool) -> Value | None:

@@ -18,7 +18,7 @@ from elbowroom.study.core import Study
 from elbowroom.study.geology import in_zone, is_demo, mappable_columns, table_layer, zone_layer
 from elbowroom.study.surfaces import SurfaceStudy
 from elbowroom.ui.elements import inert, refusals
-from elbowroom.ui.geology.state import KEPT, LINKED, current_logs, faults_among, valid_key, worked
+from elbowroom.ui.geology.state import KEPT, current_logs, faults_among, key_among, linked_choice, worked
 
 LOGS, WELLS, FILE = "Logged wells", "Well table", "A file"
 _CRS_HELP = "Needed only to place wells on the surface, and not for columns named longitude and latitude."
@@ -30,9 +30,7 @@ def choose_layer(study: Study) -> tuple[Layer | None, bool]:
     """The layer to map, if there is one yet, and whether it comes from the demo's pilot wells."""
     sources = [LOGS, *([WELLS] if mappable_columns(study.wells) else []), FILE]
     usual = WELLS if WELLS in sources and not is_demo(study) and current_logs().synthetic else LOGS
-    source = st.selectbox(
-        "Control points", sources, sources.index(usual), key=valid_key("points_from", sources), **LINKED
-    )
+    source = linked_choice("Control points", sources, "points_from", sources.index(usual))
     if source == LOGS:
         return _from_logs(), current_logs().synthetic
     return (_from_wells(study) if source == WELLS else _from_file()), False
@@ -46,9 +44,9 @@ def _from_logs() -> Layer | None:
         raise Refusal("These logs have no zones or curves to average. Add tops on the Facies page.")
     zone = averages.zones[0]
     if len(averages.zones) > 1:
-        zone = st.selectbox("Zone", averages.zones, key=valid_key("zone", averages.zones), **KEPT)
+        zone = st.selectbox("Zone", averages.zones, key=key_among("zone", averages.zones), **KEPT)
     names = {column.label: name for name, column in averages.columns.items()}
-    name = names[st.selectbox("Value", list(names), key=valid_key("zone_value", list(names)), **LINKED)]
+    name = names[linked_choice("Value", list(names), "zone_value")]
     layer = zone_layer(averages, zone, name, faults_among(logged))
     return replace(layer, column=in_zone(layer.column, zone))
 
@@ -64,10 +62,10 @@ def _averages() -> ZoneAverages | None:
 def _from_wells(study: Study) -> Layer:
     wells = study.wells
     names = {wells.columns[name].label: name for name in mappable_columns(wells)}
-    name = names[st.selectbox("Value", list(names), key=valid_key("well_value", list(names)), **LINKED)]
+    name = names[linked_choice("Value", list(names), "well_value")]
     benches = ["All", *sorted(wells.table.formation.dropna().unique())]
     bench = (
-        st.selectbox("Bench", benches, key=valid_key("mapped_bench", benches), **KEPT) if len(benches) > 2 else "All"
+        st.selectbox("Bench", benches, key=key_among("mapped_bench", benches), **KEPT) if len(benches) > 2 else "All"
     )
     table = wells.table if bench == "All" else wells.table[wells.table.formation == bench]
     column = wells.columns[name] if bench == "All" else in_zone(wells.columns[name], bench)
@@ -86,7 +84,7 @@ def _from_file() -> Layer | None:
     values = [header for header in numeric if header not in (x, y)]
     if not values:
         raise Refusal(f"{table.name} needs three columns of numbers: two coordinates and a value.")
-    value = st.selectbox("Value", values, len(values) - 1, key=valid_key("file_value", values), **KEPT)
+    value = st.selectbox("Value", values, len(values) - 1, key=key_among("file_value", values), **KEPT)
     crs = st.text_input("Coordinate system", placeholder="EPSG code", key="points_crs", help=_CRS_HELP, **KEPT).strip()
     return read_layer(table, x, y, value, faults_among(None), crs or None)
 
@@ -98,7 +96,7 @@ def _coordinate(label: str, table: Table, numeric: list[str], names: tuple[str, 
     if len(numeric) < 3:
         raise Refusal(f"{table.name} needs three columns of numbers: two coordinates and a value.")
     index = numeric.index(found) if found in numeric else usual
-    return str(st.selectbox(label, numeric, index, key=valid_key(f"file_{label}", numeric), **KEPT))
+    return str(st.selectbox(label, numeric, index, key=key_among(f"file_{label}", numeric), **KEPT))
 
 
 def _take_points() -> None:
@@ -121,7 +119,7 @@ def fault_upload() -> None:
 
 def choose_method(layer: Layer) -> SurfaceStudy:
     methods = {method_name(method, faulted=False): method for method in Method}
-    method = methods[st.selectbox("Method", list(methods), key="surface_method", **LINKED)]
+    method = methods[linked_choice("Method", list(methods), "surface_method")]
     with st.popover("Settings", icon=":material/tune:"):
         st.caption("A setting left blank is tuned on the training points.")
         chosen = {
