@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+from elbowroom import FitSettings, Settings, Study, read_wells
 from elbowroom.synthetic.basin import OUTCOME, make_basin
 from elbowroom.synthetic.recipe import Recipe
 from elbowroom.synthetic.rock import ROCK_COLUMNS
@@ -47,3 +48,19 @@ def write_basin(recipe: Recipe, folder: Path) -> Path:
     if basin.wells.monthly is not None:
         basin.wells.monthly.to_csv(folder / "monthly.csv", index=False)
     return folder
+
+
+def real_files() -> dict[str, list[Path]]:
+    data = reference_data() / "data"
+    return {
+        "Vaca Muerta": [data / "vaca-muerta/wells.csv", data / "vaca-muerta/laterals.geojson"],
+        "DJ": sorted((data / "dj-niobrara").iterdir()),
+    }
+
+
+def real_studies() -> dict[str, Study]:
+    """Not yet fitted. Vaca Muerta is fitted on its oil window."""
+    settings = {"Vaca Muerta": Settings(fit=FitSettings(outcome="ip365_oil_mm3", where={"ventana": ("petróleo",)}))}
+    return {
+        name: Study(read_wells(files), settings.get(name, Settings()), name) for name, files in real_files().items()
+    }

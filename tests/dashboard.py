@@ -6,7 +6,11 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
+
+# As st.App does. Otherwise a page switch would run the page bare, without the shell around it.
+PagesManager.is_pages_directory_enabled = False
 
 ROOT = Path(__file__).parents[1]
 _SCRIPT = """

@@ -135,3 +135,10 @@ def test_the_forest_finds_a_step_in_the_effect_and_names_analogues_on_its_own_si
     weights = forest.weights(np.array([0, 1.0, 0]))
     assert weights.sum() == pytest.approx(1)
     assert weights[forest.pads[:, 1] > 0].sum() > 0.9
+
+
+def test_a_blank_control_reads_as_what_its_companions_suggest():
+    year = np.linspace(-1, 1, 200)
+    features = Features.learn(pd.DataFrame({"year": year, "frac": 3 * year}), ("year", "frac"))
+    late, frac = features.blocks(pd.DataFrame({"year": [0.9], "frac": [np.nan]}))[0][0]
+    assert frac == pytest.approx(late, rel=0.15)

@@ -9,6 +9,7 @@ from elbowroom.causal.exposure import Shape, effect_and_slopes
 from elbowroom.causal.finding import Finding
 from elbowroom.causal.forecaster import Estimation
 from elbowroom.causal.losses import as_loss
+from elbowroom.causal.threads import threaded
 
 _CURVES = {
     "Exponential decay with distance": {"log_steepness": 0.0, "tail": 0.0},
@@ -58,5 +59,5 @@ def _other_controls(estimation: Estimation) -> dict[str, float]:
         covariance, variance = exposure @ weighed - moments[:, 1] @ explained
         return float(as_loss(-covariance / variance * estimation.exposure).mean())
 
-    baseline = loss([])
-    return {name: loss(dropped) - baseline for name, dropped in _CONTROLS.items()}
+    baseline, *others = threaded(loss, [[], *_CONTROLS.values()], len(exposure))
+    return {name: other - baseline for name, other in zip(_CONTROLS, others, strict=True)}

@@ -110,7 +110,8 @@ def _allocation(estimation: Estimation) -> Check:
 def _placebo(estimation: Estimation) -> Check:
     stage, sample = estimation.stage, estimation.stage.sample
     question = "Do wells drilled later seem to change the past?"
-    future = sample.pairs[sample.pairs.age_days < -sample.window_days].assign(age_days=0.0, depletion_days=0.0)
+    later = sample.pairs.same_zone & (sample.pairs.age_days < -sample.window_days)
+    future = sample.pairs[later].assign(age_days=0.0, depletion_days=0.0)
     exposure = fixed_exposure(Surroundings.of(future, len(sample), sample.window_days))
     # Operators choose infill pad by pad, so the sign of it lies between pads.
     exposure = (averaging(sample.pad) @ exposure)[sample.pad]
@@ -142,7 +143,7 @@ def _pattern(estimation: Estimation) -> Check:
     if located.sum() < 30:
         return Check("pattern", question, Status.UNTESTED, "Too few drilling units have a location.")
     means = stage.noise.cluster_means(stage.residualise(stage.outcome + stage.average @ estimation.losses.effect))[0]
-    pattern = spatial_autocorrelation(means[located], centres[located])
+    pattern = spatial_autocorrelation(means[located], centres[located], nearest=2)
     return _check(
         "pattern",
         question,

@@ -18,17 +18,18 @@ from elbowroom.causal.crossfit import Slopes, clustered_slopes
 from elbowroom.causal.first_stage import FirstStage
 from elbowroom.causal.gaps import gap_exposure
 
+# The prior spread of the terms that every case holds constant, in log yield for each unit of exposure.
+_ALWAYS_FREE = 0.2
 # Each case gives the prior spread of the bias between pads and between clusters, as shares of the noise
-# between pads, and of a gap's pull, in log yield for each unit of exposure. Some rock is always unmapped,
-# so even the most trusting case leaves room for bias between clusters.
-_CASES = np.array([[0.05, 0.2, 0.2], [0.05, 0.7, 0.2], [0.6, 0.6, 0.2]])
+# between pads. Some rock is always unmapped, so even the most trusting case leaves room for bias.
+_CASES = np.array([[0.05, 0.2, _ALWAYS_FREE], [0.05, 0.7, _ALWAYS_FREE], [0.6, 0.6, _ALWAYS_FREE]])
 _CASE_ODDS = np.array([0.5, 0.35, 0.15])
-UNBIASED = np.array([1e-4, 1e-4, 0.2])
+UNBIASED = np.array([1e-4, 1e-4, _ALWAYS_FREE])
 
 
 @dataclass(frozen=True, eq=False)
 class Contrasts:
-    """Whitened bias terms. `level` is 0 for pads, 1 for clusters, 2 for gaps."""
+    """Whitened bias terms. `level` is 0 for pads, 1 for clusters, 2 for the rest."""
 
     bias: Floats
     level: Ints
@@ -36,12 +37,17 @@ class Contrasts:
 
     @classmethod
     def of(cls, stage: FirstStage) -> Self:
-        noise, probes = stage.noise, stage.residualise(stage.probes)
-        levels = [(averaging(group) @ probes)[group] for group in (noise.pad, noise.cluster)]
-        terms = np.hstack([_unit_spread(means) for means in levels])
+        noise, known = stage.noise, np.column_stack([stage.probes, stage.outcome])
+        residuals = stage.residualise(known)
+        pads, clusters = ((averaging(group) @ residuals[:, :-1])[group] for group in (noise.pad, noise.cluster))
         between = np.hypot(noise.pad_spread, noise.cluster_spread)
-        bias = np.column_stack([noise.whiten(terms * between), stage.surprises(gap_exposure(stage.sample))])
-        return cls(bias, np.repeat([0, 1, 2], [probes.shape[1], probes.shape[1], 1]), noise.cluster)
+        # Across one pad the predictions differ mostly by noise in the rock columns, which both residuals share.
+        predicted = (known - residuals) * np.r_[np.ones(pads.shape[1]), 1 / _ALWAYS_FREE]
+        wobble = predicted - (averaging(noise.pad) @ predicted)[noise.pad]
+        gaps = stage.residualise(stage.average @ gap_exposure(stage.sample))
+        terms = [between * _unit_spread(pads), between * _unit_spread(clusters), np.column_stack([wobble, gaps])]
+        level = np.repeat([0, 1, 2], [each.shape[1] for each in terms])
+        return cls(noise.whiten(np.hstack(terms)), level, noise.cluster)
 
     def slopes_given(self, spreads: Floats, outcome: Floats, treatments: Floats, precision: Floats) -> Slopes:
         """The slopes when each level's bias has this spread."""

@@ -1,14 +1,16 @@
 """The two generic steps of double machine learning: cross-fitted residuals, and residual on residual."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
+from typing import Self
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from elbowroom.arrays import Flags, Floats, Ints
 from elbowroom.causal.noise import group_sums
-from elbowroom.causal.ridge import Design, MixedModel, Ridge
+from elbowroom.causal.ridge import Design, Gram, MixedModel, Ridge
+from elbowroom.causal.threads import threaded
 from elbowroom.progress import Progress, silent
 
 
@@ -23,34 +25,44 @@ def scattered_folds(centres_ft: Floats, folds: int, rng: np.random.Generator) ->
     return np.asarray(hands.ravel()[np.argsort(order)])
 
 
+@dataclass(frozen=True, eq=False)
+class _Fold:
+    """The held-out rows, and the factored model of all the others."""
+
+    test: Flags
+    held_out: Design
+    ridge: Ridge
+
+    @classmethod
+    def of(cls, model: MixedModel, gram: Gram, test: Flags) -> Self:
+        training = gram.less(model.design.rows(test).gram(model.noise.rows(test)))
+        return cls(test, model.design.rows(test), model.ridge(training))
+
+    def predict(self, weighed: Floats, all_moments: Floats) -> Floats:
+        return self.held_out.predict(self.ridge.solve(all_moments - self.held_out.moments(weighed[self.test])))
+
+
 class CrossFit:
     """Subtracts from any columns their ridge prediction from other folds, averaged over repeated splits.
 
     Each fold is factored once, so the outcome, the exposure and all its derivatives share the work.
     """
 
-    def __init__(self, model: MixedModel, splits: Iterable[Ints], progress: Progress = silent) -> None:
-        self._noise = model.noise
-        self._splits: list[list[tuple[Flags, Design, Ridge]]] = []
-        tests = [[split == fold for fold in np.unique(split)] for split in splits]
-        for repeat, folds in enumerate(tests):
-            self._splits.append([])
-            for number, test in enumerate(folds):
-                message = f"Holding out fold {number + 1} of {len(folds)}, split {repeat + 1} of {len(tests)}"
-                progress((repeat + number / len(folds)) / len(tests), message)
-                held_out = model.design.rows(test)
-                training = model.gram.less(model.design.rows(test).gram(model.noise.rows(test)))
-                self._splits[-1].append((test, held_out, model.ridge(training)))
+    def __init__(self, model: MixedModel, splits: list[Ints], progress: Progress = silent) -> None:
+        self._model, self._repeats = model, len(splits)
+        tests = [split == fold for split in splits for fold in np.unique(split)]
+        self._folds: list[_Fold] = []
+        for fold in threaded(partial(_Fold.of, model, model.gram), tests, len(splits[0])):
+            self._folds.append(fold)
+            progress(len(self._folds) / len(tests), f"Holding out fold {len(self._folds)} of {len(tests)}")
 
     def __call__(self, values: Floats) -> Floats:
-        columns = values.reshape(len(values), -1)
-        weighed, predicted = self._noise.weigh(columns), np.zeros(columns.shape)
-        for folds in self._splits:
-            moments = [held_out.moments(weighed[test]) for test, held_out, _ in folds]
-            total = np.sum(moments, axis=0)
-            for (test, held_out, ridge), own in zip(folds, moments, strict=True):
-                predicted[test] += held_out.predict(ridge.solve(total - own))
-        return np.asarray(values - predicted.reshape(values.shape) / len(self._splits))
+        weighed = self._model.noise.weigh(values.reshape(len(values), -1))
+        moments, predicted = self._model.design.moments(weighed), np.zeros(weighed.shape)
+        parts = threaded(lambda fold: fold.predict(weighed, moments), self._folds, len(values))
+        for fold, part in zip(self._folds, parts, strict=True):
+            predicted[fold.test] += part
+        return np.asarray(values - predicted.reshape(values.shape) / self._repeats)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,8 @@ _BENDS = np.array([-1.5, -0.75, 0.0, 0.75, 1.5])
 
 def as_numbers(values: pd.Series) -> Floats:
     """Dates become years since 1970."""
+    if values.dtype == np.float64:
+        return np.asarray(values)
     if pd.api.types.is_datetime64_any_dtype(values):
         return np.asarray((values.to_numpy() - np.datetime64(0, "D")) / np.timedelta64(1, "D") / 365.25)
     return np.asarray(pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan))
@@ -52,10 +54,11 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """An encoding learnt from the fitted wells. A blank, or a label never seen, reads as average."""
+    """An encoding learnt from the fitted wells. A label never seen reads as the average one."""
 
     scales: tuple[Scale, ...]
     levels: dict[str, dict[str, float]]  # each label's share of the wells
+    correlation: Floats  # between the scores
 
     @classmethod
     def learn(cls, table: pd.DataFrame, names: tuple[str, ...]) -> Self:
@@ -69,7 +72,9 @@ class Features:
             counts = counts[counts.between(_MIN_WELLS_PER_LEVEL, len(table) - _MIN_WELLS_PER_LEVEL)]
             if len(counts):
                 levels[name] = (counts / len(table)).to_dict()
-        return cls(tuple(filter(None, scales)), levels)
+        kept = tuple(filter(None, scales))
+        scores = np.nan_to_num(_scores(kept, table))
+        return cls(kept, levels, scores.T @ scores / len(table) + 0.1 * np.eye(len(kept)))
 
     @property
     def names(self) -> list[str]:
@@ -77,14 +82,14 @@ class Features:
         return [scale.name for scale in self.scales] + [name for name, shares in self.levels.items() for _ in shares]
 
     def matrix(self, table: pd.DataFrame) -> Floats:
-        """Standard scores, then an indicator for each label."""
-        return np.hstack([np.nan_to_num(self._scores(table)), self._indicators(table)])
+        """Standard scores, with blanks as average, then an indicator for each label."""
+        return np.hstack([np.nan_to_num(_scores(self.scales, table)), self._indicators(table)])
 
     def blocks(self, table: pd.DataFrame) -> list[Floats]:
         """Terms for a ridge model, in groups that each earn their own penalty."""
-        scores = self._scores(table)
+        scores = _scores(self.scales, table)
         gaps = np.isnan(scores)[:, [scale.has_gaps for scale in self.scales]]
-        scores = np.nan_to_num(scores)
+        scores = self._filled(scores)
         bends = np.sqrt((scores[:, :, None] - _BENDS) ** 2 + 0.25).reshape(len(table), -1)
         first, second = np.triu_indices(min(len(self.scales), _MAX_INTERACTING), k=1)
         return [
@@ -94,12 +99,16 @@ class Features:
             scores[:, first] * scores[:, second],
         ]
 
-    def _scores(self, table: pd.DataFrame) -> Floats:
-        scores = np.full((len(table), len(self.scales)), np.nan)
-        for position, scale in enumerate(self.scales):
-            if scale.name in table:
-                scores[:, position] = scale.score(as_numbers(table[scale.name]))
-        return scores
+    def _filled(self, scores: Floats) -> Floats:
+        """Blanks read as what the well's other columns suggest: a recent well's missing frac was a recent one."""
+        blank, filled = np.isnan(scores), np.nan_to_num(scores)
+        gappy = np.flatnonzero(blank.any(axis=1))
+        patterns, pattern_of = np.unique(blank[gappy], axis=0, return_inverse=True)
+        for number, gap in enumerate(patterns):
+            rows = gappy[pattern_of == number]
+            pulls = np.linalg.solve(self.correlation[np.ix_(~gap, ~gap)], self.correlation[np.ix_(~gap, gap)])
+            filled[np.ix_(rows, gap)] = filled[np.ix_(rows, ~gap)] @ pulls
+        return filled
 
     def _indicators(self, table: pd.DataFrame) -> Floats:
         blocks = [np.empty((len(table), 0))]
@@ -110,3 +119,11 @@ class Features:
             unknown = np.fromiter(shares.values(), float) * (sum(shares.values()) > 0.99)
             blocks.append(np.vstack([np.eye(len(shares)), unknown])[code])
         return np.hstack(blocks)
+
+
+def _scores(scales: tuple[Scale, ...], table: pd.DataFrame) -> Floats:
+    scores = np.full((len(table), len(scales)), np.nan)
+    for position, scale in enumerate(scales):
+        if scale.name in table:
+            scores[:, position] = scale.score(as_numbers(table[scale.name]))
+    return scores

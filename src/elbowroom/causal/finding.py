@@ -13,6 +13,8 @@ from elbowroom.causal.forecaster import Estimation
 from elbowroom.causal.losses import Z95, Estimate, as_loss
 from elbowroom.causal.strata import quantile_bins, slope_within
 
+# Rock that no control catches always leans toward neighbours helping, so that verdict needs firmer evidence.
+_CONTRADICTION = 2.58
 _TIERS, _MIN_SHARED_PADS = 5, 15
 
 
@@ -64,7 +66,7 @@ def find(estimation: Estimation, rock_quality: Floats) -> Finding:
     if within and disagree:
         causal, unconstrained = (_spanning(each, within.value, between.value) for each in (causal, unconstrained))
     return Finding(
-        Verdict.LOSS if score > Z95 else Verdict.CONTRADICTED if score < -Z95 else Verdict.UNCLEAR,
+        Verdict.LOSS if score > Z95 else Verdict.CONTRADICTED if score < -_CONTRADICTION else Verdict.UNCLEAR,
         score,
         causal,
         unconstrained,

@@ -9,10 +9,11 @@ from elbowroom.causal.alternatives import alternatives
 from elbowroom.causal.checks import Check, run_checks
 from elbowroom.causal.exposure import TYPICAL
 from elbowroom.causal.finding import Finding, find
-from elbowroom.causal.forecaster import Estimation, Forecaster, one_blas_thread
+from elbowroom.causal.forecaster import Estimation, Forecaster
 from elbowroom.causal.free_curve import Departures, free_departures
 from elbowroom.causal.losses import as_loss
 from elbowroom.causal.sample import Sample, length_scale
+from elbowroom.causal.threads import one_blas_thread
 from elbowroom.progress import Progress, part_of, silent
 from elbowroom.settings import FitSettings
 

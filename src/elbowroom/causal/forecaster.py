@@ -1,13 +1,11 @@
 """The fitted model as a whole: stand-alone volume, less the loss to neighbours, within the data's support."""
 
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from elbowroom.arrays import Floats
 from elbowroom.causal.contrasts import Contrasts
@@ -20,15 +18,10 @@ from elbowroom.causal.response import Response, fit_response, prior_for
 from elbowroom.causal.sample import Sample, length_scale
 from elbowroom.causal.stand_alone import StandAlone
 from elbowroom.causal.support import Support
+from elbowroom.causal.threads import one_blas_thread
 from elbowroom.causal.variation import fit_variation
 from elbowroom.progress import Progress, part_of, silent
 from elbowroom.settings import FitSettings
-
-
-def one_blas_thread() -> AbstractContextManager[object]:
-    """The fit's matrices are small, so BLAS threads cost more than they gain."""
-    limits: AbstractContextManager[object] = threadpool_limits(1, user_api="blas")
-    return limits
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 
 from elbowroom.arrays import Floats, Ints
 from elbowroom.causal.noise import group_sums
+from elbowroom.causal.threads import thread_count
 from elbowroom.causal.trees import Trees
 
 _TREES = 96
@@ -45,7 +46,7 @@ class Forest:
             max_samples=0.5,
             fit_intercept=False,
             inference=False,
-            n_jobs=1,
+            n_jobs=thread_count(len(pad)),
             random_state=seed,
         ).fit(pads, dose, np.bincount(pad, treatment * outcome) / dose)
         trees = Trees.joined(

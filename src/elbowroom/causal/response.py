@@ -16,7 +16,7 @@ from elbowroom.causal.first_stage import FirstStage
 from elbowroom.progress import Progress, silent
 
 _MAX_STEPS, _HELD_OUT_FOLDS = 12, 10
-_CONVERGED = 0.3  # a step's length, in standard errors
+_CONVERGED = 0.4  # a step's length, in standard errors
 _MAX_MOVE = 1.5  # in prior standard deviations
 # Prior spread of a modifier's pull on log reach and log size, for each standard deviation of the modifier.
 _ON_REACH, _ON_SIZE = 0.055, 0.045
@@ -82,11 +82,12 @@ def fit_response(
         prior = _with_relevance(base, np.average(grams, axis=0, weights=shares))
         precision, solutions = prior.spread**-2, [_bounded(gram, prior) for gram in grams]
         move = np.average(solutions, axis=0, weights=shares) - parameters
-        if np.sum((slopes @ move) ** 2) + precision @ move**2 < _CONVERGED**2 or step == _MAX_STEPS - 1:
-            break
+        converged = np.sum((slopes @ move) ** 2) + precision @ move**2 < _CONVERGED**2
         damping = damping / 2 if (precision * move) @ last < 0 else min(1.0, 1.3 * damping)
         last = move * damping / max(1.0, float(np.abs(move / prior.spread).max()) / _MAX_MOVE)
-        parameters = parameters + last
+        parameters, residual = parameters + last, residual - slopes @ last
+        if converged:
+            break
 
     parts = [
         (share, Slopes(solution, contrasts.slopes_given(case, working, slopes, precision).covariance))

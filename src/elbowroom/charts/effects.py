@@ -25,7 +25,7 @@ def drivers_chart(study: Study) -> go.Figure:
         figure.add_scatter(x=[low, high], y=[label] * 2, mode="lines", line={"color": MUTED}, showlegend=False)
     for values, name, colour in ((table.low, "Low value", SIBLING), (table.high, "High value", CAUSAL)):
         figure.add_scatter(x=values, y=labels, mode="markers", name=name, marker={"color": colour, "size": 12})
-    return figure.update_xaxes(tickformat=".0%", hoverformat=".1%").update_yaxes(autorange="reversed")
+    return figure.update_xaxes(tickformat=".1~%", hoverformat=".1%").update_yaxes(autorange="reversed")
 
 
 def importance_chart(study: Study) -> go.Figure:

@@ -18,7 +18,7 @@ def headline(study: Study) -> str:
         )
     if finding.verdict == Verdict.UNCLEAR:
         return (
-            f"No clear effect: the average well's loss of {outcome} to its neighbours cannot be told from zero "
+            f"No clear effect: no loss of {outcome} to neighbours can be told from zero in these wells "
             f"({estimate.interval})."
         )
     return f"Neighbours cost the average well {percent(estimate.value)} of its {outcome} ({estimate.interval})."

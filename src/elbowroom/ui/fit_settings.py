@@ -33,7 +33,7 @@ def fit_form(study: Study) -> None:
         "Outcome", outcomes, outcomes.index(outcome) if outcome else None, title, key=f"outcome {key}"
     )
     with right:
-        where = _filter(study)
+        where = filter_choice(study)
     picked_controls = st.multiselect(
         "Controls",
         usable,
@@ -71,7 +71,7 @@ def _default_outcome(study: Study) -> str | None:
     return outcome_name(study.wells, study.settings.fit) if study.wells.named(Role.OUTCOME) else None
 
 
-def _filter(study: Study) -> dict[str, tuple[str, ...]]:
+def filter_choice(study: Study) -> dict[str, tuple[str, ...]]:
     """One menu of every label, such as "Bench: Upper". Wells left out still count as neighbours."""
     wells, key = study.wells, study.fit_key
     labels = wells.table.select_dtypes("str").drop(columns="set_aside")
