@@ -102,7 +102,9 @@ def _carve(members: Ints, centres: Floats, sizes: Ints, blocks: int) -> list[Int
     """Cut across the longer side, and again within each part."""
     if blocks == 1 or len(members) == 1:
         return [members]
-    ordered = members[np.argsort(centres[members, centres[members].std(axis=0).argmax()], kind="stable")]
+    # Measured between quartiles, or a few remote wells would slice the dense middle into thin strips.
+    longer = np.ptp(np.quantile(centres[members], [0.25, 0.75], axis=0), axis=0).argmax()
+    ordered = members[np.argsort(centres[members, longer], kind="stable")]
     half = blocks // 2
     cut = _nearest_cut(sizes[ordered], half / blocks)
     return _carve(ordered[:cut], centres, sizes, half) + _carve(ordered[cut:], centres, sizes, blocks - half)

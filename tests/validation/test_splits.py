@@ -79,3 +79,9 @@ def test_close_control_points_stay_in_training_and_duplicates_stay_together():
 def test_an_impossible_split_is_refused_with_its_cause(attempt, cause):
     with pytest.raises(Refusal, match=cause):
         attempt()
+
+
+def test_a_few_remote_points_do_not_slice_a_field_into_strips():
+    points = np.vstack([np.random.default_rng(0).random((400, 2)), [[0.5, 60], [0.5, -60]]])
+    for split in spatial_blocks(points, np.arange(402), 4):
+        assert np.ptp(points[:400][split.test[:400]], axis=0).max() < 0.7

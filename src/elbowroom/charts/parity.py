@@ -106,6 +106,6 @@ def _points(panel: Panel, most: int, number_format: str) -> dict[str, Any]:
         "x": panel.true[shown].astype(np.float32),
         "y": panel.estimated[shown].astype(np.float32),
         "mode": "markers",
-        "marker": {"color": panel.colour, "size": 4 if len(shown) > 300 else 6, "opacity": 0.5},
+        "marker": {"color": panel.colour, "size": 4 if len(shown) > 300 else 6, "opacity": 0.65},
         "hovertemplate": f"%{{text}}%{{y:{number_format}}} against %{{x:{number_format}}}<extra></extra>",
     }

@@ -57,7 +57,7 @@ def ranking_chart(trials: Sequence[Trial], scheme: Scheme, outcome: Column) -> g
     made = {trial.model: trial.predictions for trial in trials if trial.scheme == scheme and trial.predictions}
     ranked = sorted(made, key=lambda model: made[model].well_errors.rmse)
     unit = f" ({outcome.unit})" if outcome.unit else ""
-    figure = new_figure(f"RMSE{unit}, ± one standard error", height=320)
+    figure = new_figure(f"RMSE{unit}", height=320)
     figure.add_bar(
         x=[made[model].well_errors.rmse for model in ranked],
         y=[model.label for model in ranked],

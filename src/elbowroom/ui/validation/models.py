@@ -97,6 +97,7 @@ def _picked_on_map(study: Study) -> Picked:
 def _ranking(study: Study, trials: Sequence[Trial], scheme: Scheme) -> None:
     if any(trial.scheme == scheme and trial.predictions for trial in trials):
         show_chart(ranking_chart(trials, scheme, study.outcome), "ranking")
+        st.caption(f"{scheme.label}. A shorter bar is a smaller error, and each whisker is one standard error.")
 
 
 def _results(study: Study, trials: Sequence[Trial], schemes: Sequence[Scheme]) -> None:

@@ -55,6 +55,8 @@ def show_metrics(table: pd.DataFrame) -> None:
         name: st.column_config.NumberColumn(help=GLOSSARY[name.split(" (")[0]], format=_number_format(values))
         for name, values in table.items()
     }
+    # A fixed width, since one measured on the first results would clip the names that come later.
+    config["Model"] = st.column_config.TextColumn(width=200)
     st.dataframe(table.round(8) + 0, column_config=config, height="content")
 
 
