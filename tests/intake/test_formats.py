@@ -143,6 +143,21 @@ def test_the_size_limit_holds_after_unpacking(content, monkeypatch):
         read(Source("big", content))
 
 
+def test_repeated_text_in_parquet_is_measured_unpacked(monkeypatch):
+    monkeypatch.setattr(sources, "MAX_BYTES", 100_000)
+    with pytest.raises(Refusal, match="past the limit"):
+        read(Source("big.parquet", pd.DataFrame({"well_id": ["x" * 1000] * 200}).to_parquet()))
+
+
+def test_a_stray_cell_in_a_workbooks_far_corner_is_refused_before_loading():
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="xlsxwriter") as book:
+        field().to_excel(book, sheet_name="Data")
+        book.sheets["Data"].write(1_000_000, 51, "x")
+    with pytest.raises(Refusal, match="stray cell"):
+        read(Source("wells.xlsx", buffer.getvalue()))
+
+
 def test_too_many_columns_are_refused():
     header = ",".join(f"c{n}" for n in range(tables.MAX_COLUMNS + 1))
     with pytest.raises(Refusal, match="2,000 columns"):

@@ -17,8 +17,10 @@ from elbowroom.intake import read_planned, read_wells
 from elbowroom.intake.sources import Source
 
 ROUNDS = int(os.environ.get("ELBOWROOM_FUZZ_ROUNDS", "12"))
-CELLS = ["", "0", "-1", "1e308", "1e400", "-999", "9" * 30, "abc", "٣", "1,5", "1.234", "31/31/31", "9999-12-31", "1/2/3",
-         "0000-00-00", "91", "40°30'N", "=1+1", "TRUE", "5.1E+99", "Total", "ft", "\u202e", "a\nb", '"', "x" * 3000]  # fmt: skip
+CELLS = ["", "0", "-1", "1e308", "1e400", "-999", "9" * 30, "abc", "٣", "1,5", "1.234", "31/31/31", "9999-12-31",
+         "1/2/3",
+         "0000-00-00", "91", "40°30'N", "=1+1", "TRUE", "5.1E+99", "Total", "ft", "\u202e", "a\nb", '"',
+         "x" * 3000]  # fmt: skip
 HEADERS = ["", "API", "id", "Latitude", "heel_x", "MD", "month", "oil", "TVD", "year", "Azimuth", "spacing_ft", "datum",
            "stage", "key", "flags", "allocated", "longitude", "set_aside", "gas_12mo", "Hole Direction", "sidetrack",
            "TVDSS", "proppant", "Comp Date", "mid_latitude", "API County", "N/S"]  # fmt: skip

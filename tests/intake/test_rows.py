@@ -65,7 +65,7 @@ def test_the_order_of_day_and_month_is_never_guessed():
     with pytest.raises(Refusal, match="mixes month-first"):
         dates("03/14/2021", "15/03/2021")
     assert dates("02/03/2021", "04/05/2021", order="day-first") == ["2021-03-02", "2021-05-04"]
-    assert dates("02/03/2021", "24/05/2021", usual_order="month-first")[0] == "2021-03-02"
+    assert dates("02/03/2021", "24/05/2021")[0] == "2021-03-02"
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,15 @@ def test_tables_join_by_name_where_they_share_no_id():
 
 def test_a_table_that_matches_no_well_is_refused():
     with pytest.raises(Refusal, match=r"None of the wells in file1\.csv"):
-        read(WELL, pd.DataFrame({"well_id": ["x1", "x2"], "TOC": 1.5}))
+        read(WELL, pd.DataFrame({"well_id": ["x1", "x2"], "stages": 15}))
+    with pytest.raises(Refusal, match=r"None of the wells in file0\.csv"):
+        read(WELL.drop(columns=ENDS), WELL[ENDS].assign(API=[f"420017000{n}" for n in range(4)]))
+
+
+def test_a_first_column_with_an_unknown_header_names_the_wells_and_the_guess_is_shown():
+    wells = read(WELL.drop(columns="well_name").rename(columns={"well_id": "Bohrung"}))
+    assert wells.table.well_id.tolist() == IDS
+    assert "'Bohrung' as well id" in wells.notes[0]
 
 
 def test_stages_add_up_to_their_well():

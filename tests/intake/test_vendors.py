@@ -58,7 +58,8 @@ def test_drillinginfo_whose_key_changes_name_and_may_be_zero():
         "Surface Hole Latitude (WGS84)": HEAD.Latitude, "Surface Hole Longitude (WGS84)": HEAD.Longitude,
         "Bottom Hole Latitude (WGS84)": WELL.toe_latitude, "Bottom Hole Longitude (WGS84)": WELL.toe_longitude,
         "DI Lateral Length": [8000, None, 8000, 8000], "Gross Perforated Interval": 8000,
-        "True Vertical Depth": WELL.tvd_ft, "Target Formation": "NIOBRARA", "First Prod Date": WELL.first_production_date,
+        "True Vertical Depth": WELL.tvd_ft, "Target Formation": "NIOBRARA",
+        "First Prod Date": WELL.first_production_date,
     })  # fmt: skip
     monthly = table({"API/UWI": MONTH.id.astype(int), "Monthly Production Date": MONTH.month, "Monthly Oil": MONTH.oil,
                      "Monthly Gas": MONTH.gas, "Days": MONTH.days})  # fmt: skip
@@ -103,7 +104,8 @@ def test_novi_with_no_location_is_in_feet_and_gallons_and_its_cap_is_no_neighbou
 
 def test_north_dakota_whose_pools_add_up_and_whose_confidential_months_are_not_zero():
     half = table({"API_WELLNO": MONTH.id + "0000", "ReportDate": MONTH.month.dt.strftime("%m/%d/%Y"), "Pool": "BAKKEN",
-                  "Oil": MONTH.oil / 2, "Wtr": 5, "Gas": MONTH.gas / 2, "Days": MONTH.days, "Lat": 40.5, "Long": -104.2})  # fmt: skip
+                  "Oil": MONTH.oil / 2, "Wtr": 5, "Gas": MONTH.gas / 2, "Days": MONTH.days, "Lat": 40.5,
+                  "Long": -104.2})  # fmt: skip
     assert_steady_production(read(WELL, pd.concat([half, half.assign(Pool="SANISH")])))
     half.loc[:5, ["Pool", "Oil", "Gas", "Days"]] = ["CONFIDENTIAL", 0, 0, 0]
     assert read(WELL, half).table.oil_6mo_bbl.isna().tolist() == [True, False, False, False]
@@ -122,8 +124,10 @@ def test_geoscout_with_two_datums_and_hemisphere_letters():
     old = Transformer.from_crs(4326, 4267, always_xy=True).transform(true.toe_longitude, true.toe_latitude)
     header = table({
         "CPA Well ID": [f"100/0{n}-12-062-19W5/00" for n in range(1, 5)], "Well Name": WELL.well_name,
-        "Surf-Hole Latitude (NAD83)": [f"{y}N" for y in surface[1]], "Surf-Hole Longitude (NAD83)": [f"{-x}W" for x in surface[0]],
-        "Bot-Hole Latitude (NAD27)": [f"{y}N" for y in old[1]], "Bot-Hole Longitude (NAD27)": [f"{-x}W" for x in old[0]],
+        "Surf-Hole Latitude (NAD83)": [f"{y}N" for y in surface[1]],
+        "Surf-Hole Longitude (NAD83)": [f"{-x}W" for x in surface[0]],
+        "Bot-Hole Latitude (NAD27)": [f"{y}N" for y in old[1]],
+        "Bot-Hole Longitude (NAD27)": [f"{-x}W" for x in old[0]],
         "TVD (m)": WELL.tvd_ft * 0.3048, "On Prod YYYY/MM/DD": WELL.first_production_date.dt.strftime("%Y/%m/%d"),
         "First 12 mo. Total OIL (m3)": 20_000, "First 12 mo. Total GAS (e3m3)": 9000,
     })  # fmt: skip
@@ -140,10 +144,13 @@ def test_argentina_is_metric_and_adds_both_sands():
     header = field((-68.6, -38.3))[[*ENDS, "first_production_date"]].assign(
         idpozo=ids.values(), sigla=list("abcd"), tvd=WELL.tvd_ft * 0.3048
     )
-    frac = table({"idpozo": list(ids.values()), "longitud_rama_horizontal_m": 2438.4, "agua_inyectada_m3": 320_000 / BBL_PER_M3,
-                  "arena_bombeada_nacional_tn": [5000, 0, 7257.48, 5000], "arena_bombeada_importada_tn": [2257.48, 7257.48, 0, 2257.48]})  # fmt: skip
+    frac = table({"idpozo": list(ids.values()), "longitud_rama_horizontal_m": 2438.4,
+                  "agua_inyectada_m3": 320_000 / BBL_PER_M3,
+                  "arena_bombeada_nacional_tn": [5000, 0, 7257.48, 5000],
+                  "arena_bombeada_importada_tn": [2257.48, 7257.48, 0, 2257.48]})  # fmt: skip
     monthly = table({"idpozo": MONTH.id.map(ids), "anio": MONTH.month.dt.year, "mes": MONTH.month.dt.month,
-                     "prod_pet": MONTH.oil / BBL_PER_M3, "prod_gas": MONTH.gas / MCF_PER_E3M3, "tef": MONTH.days})  # fmt: skip
+                     "prod_pet": MONTH.oil / BBL_PER_M3, "prod_gas": MONTH.gas / MCF_PER_E3M3,
+                     "tef": MONTH.days})  # fmt: skip
     wells = read(header, frac, monthly)
     assert_is_the_field(wells)
     assert_steady_production(wells)
@@ -194,9 +201,12 @@ def test_only_a_volume_over_a_fixed_first_window_is_an_outcome(header, outcome):
 
 @pytest.mark.parametrize(
     ("header", "role"),
-    [("TOC_wt_pct", Role.ROCK), ("OilSaturation", Role.ROCK), ("ClustersPerStage", Role.DESIGN), ("GOR", Role.PRODUCTION),
-     ("EUR per stage", Role.PRODUCTION), ("Oil per lb proppant", Role.PRODUCTION), ("recovery_pct_ooip", Role.PRODUCTION),
-     ("ParentCumOil", Role.SPACING), ("Field_Code", Role.LABEL), ("Number of clusters", Role.DESIGN), ("mystery", None)],
+    [("TOC_wt_pct", Role.ROCK), ("OilSaturation", Role.ROCK), ("ClustersPerStage", Role.DESIGN),
+    ("GOR", Role.PRODUCTION),
+     ("EUR per stage", Role.PRODUCTION), ("Oil per lb proppant", Role.PRODUCTION),
+     ("recovery_pct_ooip", Role.PRODUCTION),
+     ("ParentCumOil", Role.SPACING), ("Field_Code", Role.LABEL), ("Number of clusters", Role.DESIGN),
+     ("mystery", None)],
 )  # fmt: skip
 def test_other_columns_take_a_role_from_their_words(header, role):
     assert family_role(header) == role

@@ -105,7 +105,7 @@ def _well_rows(layout: Layout, ids: pd.DataFrame) -> tuple[Layout, pd.DataFrame]
     if layout.kind != Kind.MONTHLY:
         return layout, ids
     first = ~ids.key.duplicated()
-    return replace(layout, table=replace(layout.table, cells=layout.table.cells[first])), ids[first]
+    return replace(layout, table=replace(layout.table, cells=layout.table.cells[first])), ids[first].astype("str")
 
 
 def _read(measurer: Measurer, ids: pd.DataFrame, points: pd.DataFrame) -> tuple[Records, pd.DataFrame | None]:
@@ -121,7 +121,7 @@ def _read(measurer: Measurer, ids: pd.DataFrame, points: pd.DataFrame) -> tuple[
 
 def _with_ids(monthly: pd.DataFrame, ids: pd.Series) -> pd.DataFrame:
     codes, keys = pd.factorize(monthly.key)
-    return monthly.assign(well_id=ids.reindex(keys).array.take(codes))
+    return monthly.assign(well_id=pd.Categorical(ids.reindex(keys.astype("str"))).take(codes))
 
 
 def _check_spacing_is_given(wells: pd.DataFrame, layouts: Sequence[Layout]) -> None:

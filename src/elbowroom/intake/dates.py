@@ -24,14 +24,14 @@ _FIRST_YEAR, _LAST_YEAR = 1901, 2150
 _PIVOT_YEAR = 60
 
 
-def parse_dates(table: Table, header: str, order: str | None = None, usual_order: str | None = None) -> pd.Series:
-    """The column as dates, NaT where a cell is none. `usual_order` holds only if the cells allow several."""
+def parse_dates(table: Table, header: str, order: str | None = None) -> pd.Series:
+    """The column as dates, NaT where a cell is none. Without an `order`, asks if the cells allow several."""
     codes, distinct = pd.factorize(table.cells[header])
     text = pd.Series(distinct, dtype="str").str.replace(_TIME, "", regex=True)
     plain = text.str.fullmatch(r"\d{4}-\d\d-\d\d")
     dates = pd.to_datetime(text.where(plain), format="%Y-%m-%d", errors="coerce").astype("datetime64[us]")
     if len(rest := text[~plain]):
-        order = order or _order(table, header, _numeric(rest), usual_order)
+        order = order or _order(table, header, _numeric(rest))
         read = {cell: _date(cell, ORDERS[order]) for cell in set(rest)}
         dates[~plain] = pd.Series([read[cell] for cell in rest], rest.index, "datetime64[us]")
     dates = dates.where(dates.dt.year.between(_FIRST_YEAR, _LAST_YEAR))
@@ -43,7 +43,7 @@ def _numeric(text: pd.Series) -> list[str]:
     return list(text[text.str.fullmatch(_THREE_NUMBERS)].unique())
 
 
-def _order(table: Table, header: str, cells: Sequence[str], usual_order: str | None) -> str:
+def _order(table: Table, header: str, cells: Sequence[str]) -> str:
     orders = _possible_orders(cells)
     if not orders:
         clash = [next(cell for cell in cells if _date(cell, a) and not _date(cell, b)) for a, b in _OPPOSITES]
@@ -62,8 +62,6 @@ def _order(table: Table, header: str, cells: Sequence[str], usual_order: str | N
     ] or orders
     if len(orders) == 1:
         return orders[0]
-    if usual_order in orders:
-        return str(usual_order)
     raise _question(table, header, cells, orders)
 
 

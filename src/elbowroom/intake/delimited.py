@@ -61,7 +61,7 @@ def _body(name: str, text: str, separator: str, width: int, header_row: int) -> 
     ).encode()
     try:
         rows = pyarrow.csv.read_csv(
-            pa.BufferReader(content + b"\n"),
+            pa.BufferReader(content if content.endswith(b"\n") else content + b"\n"),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=keep_aside
@@ -70,7 +70,8 @@ def _body(name: str, text: str, separator: str, width: int, header_row: int) -> 
         ).to_pandas()
     except pa.ArrowInvalid as error:
         raise Refusal(f"{name} has a quotation mark that is never closed, or a row of over 16 MB.") from error
-    rows.index = pd.RangeIndex(1, len(rows) + len(ragged) + 1).difference(list(ragged))
+    numbers = pd.RangeIndex(1, len(rows) + len(ragged) + 1)
+    rows.index = numbers.difference(list(ragged)) if ragged else numbers
     if mended := {n: _mended(name, n, line, separator, width) for n, line in ragged.items() if n > header_row}:
         rows = pd.concat([rows, pd.DataFrame(list(mended.values()), list(mended), names, "str")]).sort_index()
     if len(rows) and any(cell.count(separator) >= width and "\n" in cell.strip() for cell in rows.iloc[-1]):

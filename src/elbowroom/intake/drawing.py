@@ -43,7 +43,7 @@ def _without_strays(wells: pd.DataFrame, log: Log, centre: Floats | None) -> pd.
     if not len(points):
         return wells
     middle = np.median(points, axis=0) if centre is None else centre
-    for point in POINTS:
+    for point in (point for point in POINTS if wells[f"{point}_latitude"].notna().any()):
         wells[axes(point)], mended, stray = repaired(wells[axes(point)].to_numpy(), middle)
         log.flag(wells.index[mended], "Coordinates that were swapped, or had lost a sign, are put right")
         log.flag(wells.index[stray], "Stray coordinates, far from every other well, are read as blank")
@@ -51,13 +51,15 @@ def _without_strays(wells: pd.DataFrame, log: Log, centre: Floats | None) -> pd.
 
 
 def _moved(start: pd.DataFrame, azimuth_deg: pd.Series, distance_ft: pd.Series) -> Floats:
-    arrays = (np.array(a, float) for a in (*start.to_numpy().T, azimuth_deg, distance_ft * METRES_PER_FT))
-    return np.column_stack(GEOD.fwd(*arrays)[:2])
+    longitude, latitude, azimuth, metres = np.vstack([start.to_numpy().T, azimuth_deg, distance_ft * METRES_PER_FT])
+    return np.column_stack(GEOD.fwd(longitude, latitude, azimuth, metres)[:2])
 
 
 def _from_surveys(wells: pd.DataFrame, log: Log) -> pd.DataFrame:
     """A survey outranks a table's bottom hole and depth, but not a lateral that is already drawn."""
     surveyed = wells.survey_length_ft >= MIN_LATERAL_FT
+    if not surveyed.any():
+        return wells
     undrawn = wells[surveyed & wells.heel_latitude.isna()]
     rows = undrawn[undrawn.surface_latitude.notna()]
     for end in ("heel", "toe"):
@@ -65,8 +67,7 @@ def _from_surveys(wells: pd.DataFrame, log: Log) -> pd.DataFrame:
         azimuth = np.degrees(np.arctan2(east, north))
         wells.loc[rows.index, axes(end)] = _moved(rows[axes("surface")], azimuth, np.hypot(east, north))
     log.flag(undrawn.index.difference(rows.index), "A survey cannot be placed without a surface location")
-    if surveyed.any():
-        wells.loc[surveyed & (ground_ft(wells, "heel", "toe") < 0.6 * wells.survey_length_ft), "set_aside"] = _CURVED
+    wells.loc[surveyed & (ground_ft(wells, "heel", "toe") < 0.6 * wells.survey_length_ft), "set_aside"] = _CURVED
     return wells.assign(
         tvd_ft=wells.survey_tvd_ft.where(surveyed).fillna(wells.tvd_ft),
         lateral_length_ft=wells.lateral_length_ft.fillna(wells.survey_length_ft.where(surveyed)),
@@ -96,6 +97,8 @@ def _from_holes(wells: pd.DataFrame, log: Log) -> pd.DataFrame:
 
 def _from_azimuths(wells: pd.DataFrame, log: Log) -> pd.DataFrame:
     wanted = wells.heel_latitude.isna() & wells[["lateral_azimuth_deg", "lateral_length_ft"]].notna().all(axis=1)
+    if not wanted.any():
+        return wells
     for point, heel_at, toe_at in (("middle", -0.5, 0.5), ("toe", -1, 0), ("surface", 0, 1)):
         if len(rows := wells[wanted & wells[f"{point}_latitude"].notna()]):
             for end, share in (("heel", heel_at), ("toe", toe_at)):

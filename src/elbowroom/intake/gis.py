@@ -51,7 +51,7 @@ def read_geopackage(source: Source) -> list[Table]:
 
 def read_shapefile(parts: Sequence[Source]) -> list[Table]:
     """From the files that share one name."""
-    contents = {part.ending: part.content for part in parts}
+    contents = {part.ending: part.text().encode() if part.ending == ".prj" else part.content for part in parts}
     name = parts[0].name[:-4] + ".shp"
     if missing := [ending for ending in (".shp", ".shx", ".dbf") if ending not in contents]:
         raise Refusal(f"{name} lacks its {' and '.join(missing)}. Zip all the shapefile's parts together.")
@@ -71,7 +71,8 @@ def _read_layers(name: str, contents: dict[str, bytes], main: str) -> list[Table
             layers = pyogrio.list_layers(path)[:, 0]
             names = [f"{name}, layer {layer}" if len(layers) > 1 else name for layer in layers]
             return [_layer(named, *pyogrio.read_arrow(path, layer)) for named, layer in zip(names, layers, strict=True)]
-        except (RuntimeError, ValueError, OSError, LookupError) as error:
+        # pyogrio raises UnboundLocalError on a coordinate system whose text is damaged.
+        except (RuntimeError, ValueError, OSError, LookupError, UnboundLocalError) as error:
             raise Refusal(f"{name} is damaged. Export it again from your GIS.") from error
 
 

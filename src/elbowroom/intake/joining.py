@@ -10,7 +10,9 @@ from elbowroom.intake.layout import Kind
 from elbowroom.intake.locating import axes, ground_ft
 from elbowroom.intake.log import Log
 from elbowroom.intake.records import Records
+from elbowroom.intake.tables import listed
 from elbowroom.intake.vocabulary import POINTS
+from elbowroom.spacing.ready_made import READY_MADE
 from elbowroom.wells import ENDS, FOOTER_ROW, REPEATED_ROW, Column, Role
 
 _PLACES = [name for point in POINTS for name in axes(point)]
@@ -24,21 +26,35 @@ _LATERAL_ORDER = [Kind.LATERALS, Kind.SURVEY]
 def join(tables: Sequence[Records], log: Log) -> tuple[pd.DataFrame, dict[str, Column]]:
     """The wells by key, and their columns. Where tables disagree, the earlier one is believed."""
     tables = _in_shared_units([replace(table, rows=one_row_each(table, log)) for table in tables])
-    listed = any(table.kind == Kind.WELLS for table in tables)
-    listing = [table for table in tables if _lists_wells(table, listed)] or tables
+    has_list = any(table.kind == Kind.WELLS for table in tables)
+    listing = [table for table in tables if _lists_wells(table, has_list)] or tables
     keys = pd.Index(pd.concat([table.rows.key for table in listing]).unique())
     wells, columns = pd.DataFrame(index=keys), dict[str, Column]()
     for table in tables:
         rows, matched = table.rows, table.rows.key.isin(keys)
-        if len(rows) and not matched.any():
-            raise Refusal(
-                f"None of the wells in {table.name} is in {listing[0].name}: its ids look like "
-                f"'{rows.well_id.iloc[0][:40]}'. Give both files the same ids, or leave one out."
-            )
+        if table.kind == Kind.GEOLOGY and not matched.any():
+            log.note(f"{table.name} names none of these wells. Control points belong on the Surfaces page.")
+            continue
+        _check_joins(table, [other for other in tables if other is not table], matched)
         log.leave_out(rows.well_id[~matched], table.name, "Not in the table of wells")
         wells = _filled(wells, rows.set_index("key").drop(columns=_PLACES, errors="ignore").reindex(keys))
         columns |= {name: column for name, column in table.columns.items() if name not in columns}
     return pd.concat([wells, _places(tables, keys)], axis=1), columns
+
+
+def _check_joins(table: Records, others: list[Records], matched: pd.Series) -> None:
+    """A table that cannot draw its own wells, and shares none with the rest, has ids of another kind."""
+    alone = _is_drawn(table) or table.rows.columns.isin(READY_MADE).any()
+    others = [other for other in others if other.kind != Kind.GEOLOGY or table.kind != Kind.WELLS]
+    if alone or not others or table.rows.empty:
+        return
+    located = "surface_latitude" in table.rows
+    stacked = any(table.kind == other.kind == Kind.WELLS and (located or not _is_drawn(other)) for other in others)
+    if not matched.any() or not (stacked or any(table.rows.key.isin(other.rows.key).any() for other in others)):
+        raise Refusal(
+            f"None of the wells in {table.name}, such as '{table.rows.well_id.iloc[0][:40]}', is in "
+            f"{listed([other.name for other in others])}. Give the files the same ids, or leave one out."
+        )
 
 
 def one_row_each(table: Records, log: Log) -> pd.DataFrame:
@@ -109,10 +125,15 @@ def _merged(ranked: pd.DataFrame, best: pd.DataFrame) -> pd.DataFrame:
     return merged.reset_index().set_axis(best.index)
 
 
-def _lists_wells(table: Records, listed: bool) -> bool:
-    """Whether a row here makes a well, rather than adding to one. `listed` is whether there is a table of wells."""
-    drawn = "toe_latitude" in table.rows and table.rows.toe_latitude.notna().any()
-    return bool(drawn or table.kind in (Kind.WELLS, Kind.LATERALS) or (not listed and table.kind != Kind.MONTHLY))
+def _lists_wells(table: Records, has_list: bool) -> bool:
+    """Whether a row here makes a well, rather than adding to one. `has_list` is whether there is a table of wells."""
+    return bool(
+        _is_drawn(table) or table.kind in (Kind.WELLS, Kind.LATERALS) or (not has_list and table.kind != Kind.MONTHLY)
+    )
+
+
+def _is_drawn(table: Records) -> bool:
+    return "toe_latitude" in table.rows and bool(table.rows.toe_latitude.notna().any())
 
 
 def _filled(wells: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:

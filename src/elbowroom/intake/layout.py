@@ -115,7 +115,7 @@ def lay_out(table: Table, answers: Answers) -> Layout:
             layout = _in_scope(table, kind, scope, answers)
             if said or _fits_kind(layout):
                 return layout
-    layout = _in_scope(table, Kind.WELLS, "wells", answers)
+    layout = _with_likely_ids(_in_scope(table, Kind.WELLS, "wells", answers))
     return replace(layout, kind=Kind(said) if said else _kind_of(layout))
 
 
@@ -170,6 +170,19 @@ def _describe(layout: Layout, header: str, said: str | None) -> None:
         layout.outcomes[header] = outcome
     else:
         layout.roles[header] = (family_role(header) or Role.UNDECIDED) if numeric else Role.LABEL
+
+
+def _with_likely_ids(layout: Layout) -> Layout:
+    """A table of laterals with no known id header is named by its first column, if that could name wells."""
+    first = next(iter(layout.table.headers), "")
+    drawn = layout.table.shapes is not None or layout.has("toe_latitude", *READY_MADE)
+    if layout.has_ids or not drawn or layout.roles.get(first) not in (Role.LABEL, Role.UNDECIDED):
+        return layout
+    text = layout.table.cells[first]
+    if text.nunique() < 0.9 * len(text) or text.str.fullmatch(r"-?\d+[.,]\d+").any():
+        return layout
+    roles = {header: role for header, role in layout.roles.items() if header != first}
+    return replace(layout, fields=layout.fields | {first: Match("well_id")}, roles=roles)
 
 
 def _fits_kind(layout: Layout) -> bool:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from elbowroom.errors import Refusal
 from elbowroom.intake.ids import identify
-from elbowroom.intake.layout import Layout
+from elbowroom.intake.layout import Kind, Layout
 from elbowroom.intake.log import Log
 from elbowroom.intake.tables import header_key
 
@@ -31,6 +31,7 @@ def link(layouts: Sequence[Layout], log: Log) -> list[pd.DataFrame]:
         if sidetrack := layout.header_for("sidetrack"):
             ids["bore"] = cells[sidetrack].str.pad(2, fillchar="0").fillna(ids.bore)
         known = _with_spellings(known, ids, columns) if len(layouts) > 1 else known
+        ids = ids.astype("category") if layout.kind == Kind.MONTHLY else ids
         linked.append(ids.take(codes).set_axis(codes.index))
     return linked
 

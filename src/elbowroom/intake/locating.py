@@ -78,7 +78,8 @@ def _placed(
         if headers and not degrees and (unit := layout.fields[headers[0]].unit):
             scale = UNITS["length"][unit].size * METRES_PER_FT / crs.axis_info[0].unit_conversion_factor
         # A header's "ft" may mean the system's own survey foot.
-        placed[rows] = to_degrees(*(values[rows] * (1 if abs(scale - 1) < 1e-4 else scale)).T, text)
+        x, y = values[rows].T * (1 if abs(scale - 1) < 1e-4 else scale)
+        placed[rows] = to_degrees(x, y, text)
         if "WGS 84" not in crs.name or not degrees:
             log.note(f"{layout.name}: coordinates are converted from {crs.name}.")
     return placed

@@ -23,7 +23,7 @@ class Log:
     def flag(self, keys: pd.Series | pd.Index, doubt: str, source: str = "") -> None:
         """Mark the wells with these keys."""
         if len(keys):
-            self.flags.append(pd.Series(doubt, pd.Index(keys).dropna().unique(), "str"))
+            self.flags.append(pd.Series(doubt, pd.Index(keys).dropna().unique().astype("str"), "str"))
             self.note(f"{source}{': ' if source else ''}{doubt} ({counted(len(keys), 'row')}).")
 
     def leave_out(self, ids: pd.Series, source: str, reason: str) -> None:
@@ -36,8 +36,9 @@ class Log:
         return pd.concat([pd.DataFrame(columns=LEFT_OUT_COLUMNS, dtype="str"), *self.left_out], ignore_index=True)
 
     def flags_by_key(self) -> pd.Series:
-        flags = pd.concat([pd.Series(dtype="str"), *self.flags])
-        return (flags + "; ").groupby(level=0).sum().str.removesuffix("; ")
+        if not self.flags:
+            return pd.Series(dtype="str")
+        return (pd.concat(self.flags) + "; ").groupby(level=0).sum().str.removesuffix("; ")
 
 
 def counted(count: int, noun: str) -> str:

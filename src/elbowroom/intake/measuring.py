@@ -17,6 +17,7 @@ from elbowroom.units import METRES_PER_FT
 STATED, ANSWERED = "stated in the header", "as you said"
 _NULL_CODES = [-999, -999.25, -9999, -99999]
 _TELLING_LENGTHS = ("tvd_ft", "lateral_length_ft", "measured_depth_ft")
+_ALIKE_IN_A_FIELD = ("tvd_ft", "elevation_ft")
 # Under the square root of the feet in a metre, so that only one of the two can agree.
 _AGREES_WITHIN = 1.8
 _UNIT_WORDS = {"ft": "Feet", "m": "Metres", "bbl": "Barrels", "m3": "Cubic metres"}
@@ -55,7 +56,7 @@ def own_system(layout: Layout, answers: Answers, drawn_ft: pd.Series, keys: pd.S
     if said := answers.about(Topic.UNIT, layout.name):
         return System("metric" if _checked_unit(said, "length", layout.name) == "m" else "field", ANSWERED)
     usual = System(layout.vendor.system, f"usual in {layout.vendor.name} files") if layout.vendor else None
-    if keys.iloc[:1000].str.startswith("uwi ").mean() > 0.5:
+    if keys.iloc[:1000].astype("str").str.startswith("uwi ").mean() > 0.5:
         usual = System("metric", "usual for Canadian wells")
     if (measured := _system_on_map(layout, drawn_ft)) and not (usual and usual.name == measured):
         return System(measured, "judged from the laterals' length on the map")
@@ -139,7 +140,7 @@ class Measurer:
         usual = [name for name, unit in meaning.units.items() if unit.system]
         needs_lengths = meaning.exact and meaning.quantity == "length"
         own = self.system if self.knows_lengths or not needs_lengths else None
-        if own is None and needs_lengths and (known := self.precedents.sizes.get(meaning.name)):
+        if own is None and meaning.name in _ALIKE_IN_A_FIELD and (known := self.precedents.sizes.get(meaning.name)):
             alike = _fitting(meaning, size, [known / _AGREES_WITHIN, known * _AGREES_WITHIN])
             if len(alike) == 1:
                 return alike[0], "judged from the other wells' values"

@@ -1,5 +1,6 @@
 """The rows of a monthly production table, in barrels and Mcf."""
 
+import numpy as np
 import pandas as pd
 
 from elbowroom.intake.measuring import Measurer
@@ -15,17 +16,18 @@ def monthly_rows(measurer: Measurer, ids: pd.DataFrame) -> pd.DataFrame:
     layout.require("month")
     layout.require("oil_bbl", "gas_mcf")
     columns = {name: measurer.values(header) for name in _VALUES if (header := layout.header_for(name))}
-    pool = layout.table.cells[header] if (header := layout.header_for("pool")) else None
+    pool = layout.table.cells[header] if (header := layout.header_for("pool")) else np.nan
     rows = pd.DataFrame({"key": ids.key, "month": _months(measurer), **columns, "pool": pool})
     unplaced = rows.key.isna() | rows.month.isna()
     measurer.log.leave_out(ids.well_id[unplaced], layout.name, UNPLACED_MONTH)
-    return _by_bore(rows[~unplaced], ids.bore) if ids.bore.nunique() > 1 else rows[~unplaced]
+    rows = rows[~unplaced] if unplaced.any() else rows
+    return _by_bore(rows, ids.bore) if ids.bore.nunique() > 1 else rows
 
 
 def _by_bore(rows: pd.DataFrame, bore: pd.Series) -> pd.DataFrame:
     """Each sidetrack reports apart, like a pool, unless it only repeats the well's volumes under its own number."""
     several = rows[bore[rows.index].groupby(rows.key).transform("nunique") > 1].drop_duplicates(keep="last")
-    pool = several.pool.astype("str").fillna("") + " " + bore[several.index]
+    pool = several.pool.astype("str").fillna("") + " " + bore[several.index].astype("str")
     return pd.concat([rows[~rows.key.isin(several.key)], several.assign(pool=pool)])
 
 
@@ -33,7 +35,7 @@ def _months(measurer: Measurer) -> pd.Series:
     layout = measurer.layout
     table, year = layout.table, layout.header_for("year")
     headers = layout.headers_for("month")
-    numbered = [h for h in headers if table.is_numeric(h) and table.numbers(h).median() <= 12]
+    numbered = [h for h in headers if table.cells[h].iloc[:1000].str.fullmatch(r"\d\d?(\.0)?").mean() > 0.5]
     named = [h for h in headers if not table.cells[h].iloc[:1000].str.contains(r"\d").any()]
     if dated := [header for header in headers if header not in numbered + named]:
         return dates_under(measurer, dated[0])

@@ -22,7 +22,7 @@ File = Path | str | Upload | Source
 
 def well_tables(files: Iterable[File]) -> list[Table]:
     """Every table in these files, as text. A file given twice is read once."""
-    sources = {source.digest: source for source in map(Source.of, files)}
+    sources = {(source.name, source.content): source for source in map(Source.of, files)}
     return read_tables(sources.values(), is_known)
 
 

@@ -9,7 +9,7 @@ from elbowroom.errors import Refusal
 from elbowroom.intake.dates import parse_dates
 from elbowroom.intake.layout import Kind
 from elbowroom.intake.measuring import Measurer
-from elbowroom.intake.questions import Topic
+from elbowroom.intake.questions import Question, Topic
 from elbowroom.intake.tables import header_key
 from elbowroom.intake.vocabulary import FIELDS, Field, Outcome, words
 from elbowroom.spacing.ready_made import READY_MADE
@@ -69,8 +69,13 @@ def dates_under(measurer: Measurer, header: str, text: pd.Series | None = None) 
     layout, table = measurer.layout, measurer.layout.table
     if text is not None:
         table = replace(table, cells=text.to_frame(header))
-    order = measurer.answers.about(Topic.DATES, layout.name)
-    dates = parse_dates(table, header, order, layout.vendor.dates if layout.vendor else None)
+    try:
+        dates = parse_dates(table, header, measurer.answers.about(Topic.DATES, layout.name))
+    except Question:
+        if layout.vendor is None or (order := layout.vendor.dates) is None:
+            raise
+        dates = parse_dates(table, header, order)
+        measurer.log.note(f"{layout.name}: dates are read {order} (usual in {layout.vendor.name} files).")
     if len(unread := table.cells[header][dates.isna()].dropna()):
         example = f"'{unread.iloc[0][:30]}'"
         if len(unread) > dates.count() and layout.fields[header].field != "completion_date":

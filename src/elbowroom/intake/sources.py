@@ -50,7 +50,7 @@ class Source:
 
     @classmethod
     def _read(cls, path: Path) -> Self:
-        _check_size(path.name, path.stat().st_size)
+        check_size(path.name, path.stat().st_size)
         return cls(path.name, path.read_bytes())
 
     @classmethod
@@ -87,7 +87,7 @@ def unpacked(sources: Iterable[Source]) -> list[Source]:
         for file in _members(source, room, _MAX_NESTING):
             files.append(file)
             room -= len(file.content)
-            _check_size(source.name, MAX_BYTES - room)
+            check_size(source.name, MAX_BYTES - room)
             if len(files) > MAX_FILES:
                 raise Refusal(f"There are more than {MAX_FILES:,} files. Stack those of one kind into one table.")
     return files
@@ -108,7 +108,7 @@ def _members(source: Source, room: int, depth: int) -> Iterator[Source]:
 def _gunzip(source: Source, room: int) -> Source:
     with gzip.open(io.BytesIO(source.content)) as stream:
         # Seeking measures the unpacked size without holding it.
-        _check_size(source.name, MAX_BYTES - room + stream.seek(room + 1))
+        check_size(source.name, MAX_BYTES - room + stream.seek(room + 1))
         stream.seek(0)
         return Source(source.name.removesuffix(".gz"), stream.read())
 
@@ -116,7 +116,7 @@ def _gunzip(source: Source, room: int) -> Source:
 def _unzip(source: Source, room: int) -> list[Source]:
     """The archive's files; or the archive itself, if it is a workbook."""
     with zipfile.ZipFile(io.BytesIO(source.content)) as archive:
-        _check_size(source.name, MAX_BYTES - room + sum(member.file_size for member in archive.infolist()))
+        check_size(source.name, MAX_BYTES - room + sum(member.file_size for member in archive.infolist()))
         if _WORKBOOK_PARTS & set(archive.namelist()):
             return [source]
         shown = (m for m in archive.infolist() if not m.is_dir() and not PurePosixPath(m.filename).name.startswith("."))
@@ -131,7 +131,7 @@ def _archive_faults(name: str) -> Iterator[None]:
         raise Refusal(f"{name} cannot be unpacked: it is damaged or has a password. Export it again.") from error
 
 
-def _check_size(name: str, size: int) -> None:
+def check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
         raise Refusal(
             f"{name} takes the data past the limit of {MAX_BYTES / 1e6:,.0f} MB, unpacked. "

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from elbowroom.errors import Refusal
 from elbowroom.intake.numbers import decimal_votes, normalised, parse_numbers, sample_of, two_way_numbers
@@ -20,7 +22,7 @@ IsKnown = Callable[[str], bool]
 
 _BLANK_WORDS = ["", "-", "--", "–", "—", ".", "?", "na", "n/a", "n.a.", "nan", "nat", "null", "(null)", "<null>"]
 _BLANK_WORDS += ["none", "<na>", "#n/a", "#value!", "#div/0!", "#ref!", "#num!", "#name?", "\\n", "s/d"]
-_BLANKS = sorted({spell(word) for word in _BLANK_WORDS for spell in (str.lower, str.upper, str.title)} | {"NaN", "NaT"})
+_BLANKS = pa.array([spell(w) for w in _BLANK_WORDS for spell in (str.lower, str.upper, str.title)] + ["NaN", "NaT"])
 _UNIT_CELL = re.compile(
     r"[(\[]?(ft|feet|m|metres|meters|deg|degrees|°|bbl|stb|mcf|m3|lbs?|gal|%|days)(/\w+)?[)\]]?", re.I
 )
@@ -87,7 +89,7 @@ class Table:
             return self.decimal
         sample = sample_of(self.cells[header])
         if not sample.str.contains("[.,]").any():
-            return self._decimal or "."
+            return "." if sample.count() == self.cells[header].count() else self._decimal or "."
         mark = _elected(decimal_votes(sample)) or self._decimal
         if mark is None and len(unclear := two_way_numbers(sample)):
             raise Question(
@@ -135,7 +137,7 @@ def tidy_cells(name: str, header: Sequence[str], body: pd.DataFrame) -> pd.DataF
     check_shape(name, len(body), len(header))
     header = [" ".join(cell.replace("\ufeff", "").split()) for cell in header]
     stripped = (normalised(body[column].astype("str"), "NFC").str.strip() for column in body)
-    cells = pd.DataFrame({place: text.mask(text.isin(_BLANKS)) for place, text in enumerate(stripped)}, body.index)
+    cells = pd.DataFrame(dict(enumerate(map(_blanked, stripped))), body.index, copy=False)
     named = [place for place, cell in enumerate(header) if cell]
     repeats = pd.Series(bool(named), cells.index)
     for place in named[-2:]:
@@ -155,6 +157,11 @@ def check_shape(name: str, rows: int, columns: int) -> None:
         raise Refusal(
             f"{name} is past the limit of {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns. Export less at a time."
         )
+
+
+def _blanked(text: pd.Series) -> pd.Series:
+    blank = pc.is_in(pa.array(text), _BLANKS).to_numpy(zero_copy_only=False)
+    return text.mask(blank) if blank.any() else text
 
 
 def _is_units_row(row: pd.Series) -> bool:

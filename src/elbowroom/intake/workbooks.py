@@ -2,14 +2,18 @@
 
 import io
 import json
+import re
+import zipfile
+import zlib
 from dataclasses import replace
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import shapely
 
 from elbowroom.errors import Refusal
-from elbowroom.intake.sources import MAX_BYTES, Source
+from elbowroom.intake.sources import Source, check_size
 from elbowroom.intake.tables import HEADER_ROWS, IsKnown, Table, check_shape, find_header, tidy_cells
 
 _MAX_SHEET_CELLS = 50_000_000
@@ -34,14 +38,32 @@ def _sheets(source: Source) -> dict[str, list[list[object]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
+        _check_cells(source.name, _declared_cells(source))
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.content))
         visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         sheets = [sheet for name in visible if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).end]
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError) as error:
         raise Refusal(f"{source.name} is damaged or has a password. Open it and save it again as .xlsx.") from error
-    if sum((sheet.total_height + 1) * (sheet.total_width + 1) for sheet in sheets) > _MAX_SHEET_CELLS:
-        raise Refusal(f"{source.name} is past the limit of {_MAX_SHEET_CELLS:,} cells. Save its sheets as CSV.")
+    _check_cells(source.name, sum((sheet.total_height + 1) * (sheet.total_width + 1) for sheet in sheets))
     return {sheet.name: [list(row) for row in sheet.to_python(skip_empty_area=False)] for sheet in sheets}
+
+
+def _declared_cells(source: Source) -> int:
+    """The reader holds every cell up to the last, so one stray cell in a far corner must be seen beforehand."""
+    if not source.content.startswith(b"PK"):
+        return 0
+    with zipfile.ZipFile(io.BytesIO(source.content)) as book:
+        heads = b"".join(book.open(name).read(4096) for name in book.namelist() if name.startswith("xl/worksheets/"))
+    corners = re.findall(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', heads)
+    return sum(int(row) * sum((c - 64) * 26**n for n, c in enumerate(column[::-1])) for column, row in corners)
+
+
+def _check_cells(name: str, count: int) -> None:
+    if count > _MAX_SHEET_CELLS:
+        raise Refusal(
+            f"{name} is past the limit of {_MAX_SHEET_CELLS:,} cells. Delete any stray cell far from its table, "
+            "or save its sheets as CSV."
+        )
 
 
 def cell_text(cell: object) -> str:
@@ -56,24 +78,32 @@ def read_parquet(source: Source) -> Table:
     import pyarrow.parquet
 
     try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(source.content))
-        meta = file.metadata
+        meta = pyarrow.parquet.read_metadata(pa.BufferReader(source.content))
         check_shape(source.name, meta.num_rows, meta.num_columns)
-        # Repeated values are stored once, so the size on disk says little about the size in memory.
         stored = sum(meta.row_group(group).total_byte_size for group in range(meta.num_row_groups))
-        if max(stored, 4 * meta.num_rows * meta.num_columns) > MAX_BYTES:
-            raise Refusal(f"{source.name} is past the limit of {MAX_BYTES / 1e6:,.0f} MB, unpacked. Export less.")
-        columns = file.read()
+        check_size(source.name, max(stored, 4 * meta.num_rows * meta.num_columns))
+        # Repeated text is stored once, so it is measured before it is spelt out.
+        columns = pyarrow.parquet.ParquetFile(
+            pa.BufferReader(source.content), read_dictionary=range(meta.num_columns)
+        ).read()
+        columns.validate(full=True)
+        check_size(source.name, sum(_text_bytes(chunk) for column in columns.columns for chunk in column.chunks))
         table = typed_table(source.name, columns)
         if geo := json.loads((meta.metadata or {}).get(b"geo", b"{}")):
             primary = geo["primary_column"]
             crs = geo["columns"][primary].get("crs", "OGC:CRS84")
             return with_shapes(
-                table, shapely.from_wkb(columns[primary]), json.dumps(crs) if isinstance(crs, dict) else crs
+                table, shapely.from_wkb(columns[primary].to_pylist()), json.dumps(crs) if isinstance(crs, dict) else crs
             )
-    except (pa.ArrowException, OSError, ValueError, KeyError, shapely.errors.ShapelyError) as error:
+    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError, shapely.errors.ShapelyError) as error:
         raise Refusal(f"{source.name} is a damaged Parquet file. Export it again.") from error
     return table
+
+
+def _text_bytes(chunk: pa.Array) -> int:
+    if not pa.types.is_dictionary(chunk.type):
+        return 0
+    return int(pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0)
 
 
 def typed_table(name: str, columns: pa.Table) -> Table:

@@ -42,7 +42,7 @@ def drop_zone() -> None:
         accept_multiple_files=True,
         key=f"files {st.session_state.get('drops', 0)}",
         max_upload_size=MAX_BYTES // 10**6,
-        help="CSV, TSV, gzip, zip, Excel, Parquet, GeoJSON, GeoPackage or shapefile. Nothing leaves this computer.",
+        help="CSV, TSV, gzip, zip, Excel, Parquet, GeoJSON, GeoPackage or shapefile.",
     )
     if dropped:
         st.session_state.drops = st.session_state.get("drops", 0) + 1

@@ -1,0 +1,75 @@
+import pytest
+from browsing import chromium, go_to, open_page, server, settle
+from dashboard import run_page, switch
+from intake.field import csv, field
+from playwright.sync_api import expect
+
+from elbowroom.intake import Topic
+from elbowroom.intake.sources import Source
+from elbowroom.study.draft import Draft
+from elbowroom.wells import Role
+from elbowroom.workspace.study_file import save_study
+
+AMBIGUOUS = field().assign(first_production_date=["02/03/2020", "03/04/2020"] * 2)
+
+
+def upload(study, *sources):
+    app = run_page("overview", study)
+    app.session_state.draft = Draft().with_sources(sources)
+    return switch(app, "upload")
+
+
+def press(app, label):
+    next(button for button in app.button if button.label.startswith(label)).click().run()
+    assert not app.exception
+    return app
+
+
+def test_with_no_files_the_page_accounts_for_the_open_study(study):
+    text = " ".join(element.value for element in run_page("upload", study).markdown)
+    assert f"{len(study.wells):,} wells read: {len(study.sample):,} to fit" in text
+    assert "synthetic" in text
+
+
+@pytest.mark.parametrize("source", [Source("x.xlsx", b"PK\x03\x04 torn"), csv(field().iloc[:, :3])])
+def test_a_failed_upload_says_why_and_leaves_the_study_as_it_was(study, source):
+    app = upload(study, source)
+    assert source.name.split(".")[0] in app.error[0].value
+    assert app.session_state.study is study
+
+
+def test_a_question_is_answered_on_the_spot_and_unknown_columns_are_asked_about(study):
+    app = press(upload(study, csv(AMBIGUOUS.assign(score=[1, 2, 3, 4]))), "Day first")
+    assert app.subheader[0].value.startswith("4 wells read")
+    next(box for box in app.selectbox if box.label == "score").set_value("rock").run()
+    wells = app.session_state.draft.wells
+    assert (wells.table.first_production_date[0].month, wells.named(Role.ROCK)) == (3, ["score"])
+    assert app.session_state.study is study
+
+
+def test_wells_with_no_production_can_still_be_opened_for_their_spacing(study):
+    app = press(upload(study, csv(field().drop(columns="oil_12mo_bbl"))), "Use these wells")
+    assert len(app.session_state.study.pairs) == 12
+
+
+def test_an_answer_about_a_file_does_not_pass_to_its_replacement():
+    draft = Draft().with_sources([csv(AMBIGUOUS)])
+    draft = draft.answered(draft.answers.plus(Topic.DATES, "wells.csv", "day-first"))
+    assert draft.with_sources([*draft.sources, csv(field()[["well_id"]].assign(toc=2), "rock.csv")]).wells is not None
+    assert draft.with_sources([*draft.sources, csv(AMBIGUOUS[:3])]).wells is None
+
+
+def test_a_dropped_file_outlives_a_page_switch_and_goes_to_a_fit(study, tmp_path):
+    save_study(study, tmp_path / "start.study")
+    table = study.wells.table.iloc[:400].drop(columns=["longitude", "latitude", "lateral_estimated"])
+    table.to_csv(tmp_path / "my wells.csv", index=False, sep=";", decimal=",")
+    with server(tmp_path / "start.study") as (address, _), chromium() as browser:
+        page = open_page(browser, f"{address}/upload")
+        page.locator("input[type=file]").set_input_files(tmp_path / "my wells.csv")
+        expect(page.get_by_role("heading", name="400 wells read")).to_be_visible()
+        settle(page)
+        go_to(page, "Spacing")
+        go_to(page, "Upload")
+        page.get_by_role("button", name="Use these wells and fit").click()
+        expect(page.get_by_text("my wells · 400 wells")).to_be_visible()
+        expect(page.get_by_text("These are the settings of the present fit.")).to_be_attached()
