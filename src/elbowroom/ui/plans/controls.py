@@ -184,14 +184,17 @@ def _unit(form: Form) -> None:
 def _numbers(form: Form, title: str, kind: type[Frozen], usual: Frozen) -> None:
     """A box for each of a group's fields. One left blank shows, greyed, the value that stands in for it."""
     section = st.expander(title, key=f"plan_open_{kind.__name__}", on_change="rerun")
-    for name, field in kind.model_fields.items() if section.open else ():
+    if not section.open:
+        return
+    boxes = section.container(height=380, border=False)  # scrolls, so that the results stay in sight
+    for name, field in kind.model_fields.items():
         if name == "oil_price":
             continue
         number = int if field.annotation is int else float
         low = next(form.shown(name, limit.ge) for limit in field.metadata if isinstance(limit, Ge))
         high = next(form.shown(name, limit.le) for limit in field.metadata if isinstance(limit, Le))
         label = f"{field.title} in %" if name in PERCENTAGES else str(field.title)
-        section.number_input(
+        boxes.number_input(
             inert(label.replace("$/ft", f"$/{form.study.length.symbol}")),
             number(low),
             number(high),

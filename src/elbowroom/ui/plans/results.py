@@ -34,13 +34,10 @@ from elbowroom.workspace.exports import excel_bytes
 def layout_title(study: Study, appraisal: Appraisal) -> None:
     shown, npv = appraisal.shown, appraisal.worth.npv
     gap, words = npv[appraisal.best] - npv[shown], inert(layout_in_words(study, appraisal, shown))
-    compared = f" · {inert(dollars(abs(gap)))} {'less' if gap > 0 else 'more'} than the best on the curve"
-    doubt = appraisal.outlook.doubts[shown]
-    st.markdown(
-        f"**{'Best' if shown == appraisal.best else 'Your'} layout:** {words}{compared if shown != appraisal.best else ''}"
-        + (" :gray-badge[Outside the data]" if doubt else ""),
-        help=doubt or None,
-    )
+    title, doubt = f"**Best layout:** {words}", appraisal.outlook.doubts[shown]
+    if shown != appraisal.best:
+        title = f"**Your layout:** {words} · {inert(dollars(abs(gap)))} {'below' if gap > 0 else 'above'} the peak"
+    st.markdown(title + (" :gray-badge[Outside the data]" if doubt else ""), help=doubt or None)
 
 
 def key_figures(study: Study, appraisal: Appraisal) -> None:
@@ -98,12 +95,14 @@ def time_view(study: Study, appraisal: Appraisal) -> None:
     source = {MEASURED: "measured from monthly data", SET: "as you set it"}
     decline, hit = timeline.profile.decline, timeline.sources["hit_multiple"]
     fitted = f"fitted to {months:g} months of production" if months else "a default, for want of monthly data"
+    if SET in (timeline.sources["initial_decline"], timeline.sources["b_factor"]):
+        fitted = source[SET]
     st.markdown(
         f"- {inert(with_and_without_growth(appraisal))}\n"
         f"- The layout takes {inert(dollars(appraisal.hit_value[appraisal.shown]))} from existing wells, which lose "
         f"{timeline.hit.value:.1f} times what a sibling would, {source.get(hit, 'by assumption')}.\n"
         f"- A well alone declines {percent(decline.initial)} in its first year (secant effective) with b = "
-        f"{decline.b_factor:.2f}, {'as you set it' if SET in map(timeline.sources.get, ('initial_decline', 'b_factor')) else fitted}, "
+        f"{decline.b_factor:.2f}, {fitted}, "
         f"and {percent(decline.terminal)} a year in the end."
     )
     left, right = st.columns(2)
