@@ -64,7 +64,8 @@ def _header(title: str) -> None:
         st.caption(f"**{title}** · {inert(study.name)} · {len(study.wells):,} wells", width="content")
         if study.truth is not None:
             st.badge("Synthetic data", color="orange")
-    follow_job("fit")
+    with st.container():
+        follow_job("fit")
     _mark_out_of_date(current_study())
     _mark_unsaved(current_study())
 
