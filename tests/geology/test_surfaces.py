@@ -180,6 +180,13 @@ def test_awkward_points_give_a_sane_number_or_a_stated_gap(method, layout):
     assert table.predicted[: len(xy)].notna().all()
 
 
+def test_the_noise_in_a_cluster_is_not_carried_across_the_map():
+    xy = np.vstack([places(250, 0, 0, 10), places(250, 1, 990, 1000)])
+    values = np.repeat([0, 100], 250) + np.random.default_rng(2).normal(size=500)
+    value = Spline(0.1, 32).predict(ControlPoints.of(xy, values), places(200, 3, 0, 450))
+    assert not (np.abs(value) > 10).any()
+
+
 @every_method
 def test_a_constant_stays_constant(method):
     value = Surface.fitted(ControlPoints.of(places(30), np.full(30, 0.3)), method).at(places(9, 1, 400, 600))

@@ -15,7 +15,7 @@ from elbowroom.geology.surfaces.points import (
 )
 
 _THIN = 0.02  # points this narrow for their length are a line, and say nothing of the slope across it
-_OVERSHOOT = 0.5  # of the range of all the values
+_OVERSHOOT = 0.5  # of the range of a target's neighbours
 _LEAST_SMOOTHING = 1e-9
 
 
@@ -24,7 +24,7 @@ class Spline:
     """A plane plus a sum of r² log r, with r in units of the points' spacing.
 
     Without `smoothing` it passes through every point. Where it would swing far beyond the range of the
-    values, it gives no answer. Each target uses only the points that no fault hides from it.
+    values around, it gives no answer. Each target uses only the points that no fault hides from it.
     """
 
     smoothing: float = 0.0
@@ -35,15 +35,23 @@ class Spline:
         unit = points.spacing * np.sqrt(self.anisotropy.ratio)
         known, wanted = (self.anisotropy.rounded(xy - points.xy[0]) / unit for xy in (points.xy, at))
         value = np.full(len(at), np.nan)
+        least_room = float(0.05 * np.ptp(points.values) + 1e-6 * np.abs(points.values).max())
         for near in neighbourhoods(points, at, self.neighbours, self.anisotropy):
             xy, targets = _on_own_axes(known[near.neighbours], wanted[near.targets], near.in_sight)
             between = _bending(xy, xy) + max(self.smoothing, _LEAST_SMOOTHING) * np.eye(xy.shape[1])
             plane_at = _plane(targets).transpose(0, 2, 1)
             weight = solve_weights(between, _bending(xy, targets), _plane(xy), plane_at, near.in_sight)[:, :-3]
-            value[near.targets] = np.einsum("gnt,gn->gt", weight, points.values[near.neighbours])
-        low, high = points.values.min(), points.values.max()
-        room = _OVERSHOOT * (high - low) + 1e-6 * max(abs(low), abs(high))
-        return np.where((value >= low - room) & (value <= high + room), value, np.nan)
+            around = points.values[near.neighbours]
+            found = np.einsum("gnt,gn->gt", weight, around)
+            value[near.targets] = _unless_wild(found, np.where(near.in_sight, around, np.nan), least_room)
+        return value
+
+
+def _unless_wild(found: Floats, around: Floats, least_room: float) -> Floats:
+    """The slope within one tight cluster of points, carried far out, is mostly noise."""
+    low, high = np.nanmin(around, axis=1, keepdims=True), np.nanmax(around, axis=1, keepdims=True)
+    room = np.maximum(_OVERSHOOT * (high - low), least_room)
+    return np.where((found >= low - room) & (found <= high + room), found, np.nan)
 
 
 def _on_own_axes(xy: Floats, targets: Floats, in_sight: Flags) -> tuple[Floats, Floats]:
