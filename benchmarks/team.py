@@ -1,6 +1,7 @@
 """Users move a What-if slider in Chromium while another fits: `python benchmarks/team.py [--users 10]`.
 
-The server and the browser share this machine, on loopback, so the times include the browser's own drawing.
+The server and the browser share this machine, on loopback. A real team draws its charts on its own machines,
+so here they are sent but hidden, unless --draw is given.
 """
 
 import argparse
@@ -84,7 +85,7 @@ async def keep_fitting(page, study, sliding):
     return fits
 
 
-async def measure(address, study, users, moves):
+async def measure(address, study, users, moves, draw):
     names = [f"User {number:02d}" for number in range(users)]
     async with async_playwright() as playwright:
         program = os.environ.get("ELBOWROOM_CHROMIUM") or shutil.which("chromium")
@@ -93,6 +94,8 @@ async def measure(address, study, users, moves):
         )
         fitter, *pages = [await arrive(browser, address, name) for name in ["Fitter", *names]]
         for page in pages:
+            if not draw:
+                await page.add_style_tag(content=".stElementContainer:has(.stPlotlyChart) { display: none }")
             await go_to(page, "What-if")
         sliding = asyncio.gather(
             *(
@@ -113,13 +116,14 @@ def main():
     parser.add_argument("--users", type=int, default=10, choices=range(1, 21), metavar="1..20")
     parser.add_argument("--moves", type=int, default=20, choices=range(1, 101), metavar="1..100")
     parser.add_argument("--wells", type=int, default=5000)
+    parser.add_argument("--draw", action="store_true")
     options = parser.parse_args()
     study = Study(make_basin(Recipe(wells=options.wells, seed=1, monthly=True)).wells).fitted()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "team.elbowroom"
         save_study(study, path)
         with server(path, "--open-to-all", command="serve", env={"ELBOWROOM_HOME": folder}) as (address, _):
-            fits, times = asyncio.run(measure(address, study, options.users, options.moves))
+            fits, times = asyncio.run(measure(address, study, options.users, options.moves, options.draw))
     median, slow = np.percentile(times, [50, 95])
     print(f"{options.users} users, {len(study.wells):,} wells, {os.cpu_count()} cores: {len(times)} moves, {fits} fits")
     print(f"No error and no crossed data. Response: median {median:.0f} ms, 95th percentile {slow:.0f} ms")

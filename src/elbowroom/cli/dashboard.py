@@ -41,7 +41,7 @@ def serve(
 
     if open_to_all == (sign_in is not None):
         raise Refusal("A shared server needs either --sign-in FILE or, to let anyone in, --open-to-all.")
-    options = {"server.address": address, "server.port": port, "server.headless": True, "server.allowedHosts": "*"}
+    options = {"server.address": address, "server.port": port, "server.allowedHosts": "*"}
     if sign_in is not None:
         public = urlsplit(read_sign_in(sign_in))
         options |= {

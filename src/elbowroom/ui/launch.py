@@ -1,6 +1,8 @@
 """Start the Streamlit server."""
 
 import os
+import platform
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Mapping
@@ -31,8 +33,16 @@ def dashboard_script() -> Path:
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     """Have the starting study ready, or well under way, by the time that the first page asks for it."""
     opening()
-    if not (st.get_option("server.headless") or os.environ.get("ELBOWROOM_ACCESS")):
+    address, port = st.get_option("server.address"), st.get_option("server.port")
+    print(f"Elbowroom is at http://{address}:{port}/ and Ctrl+C stops it.", file=sys.stderr)
+    if address == "127.0.0.1" and not os.environ.get("ELBOWROOM_ACCESS") and _has_screen():
         key = owner_key()
-        link = f"http://127.0.0.1:{st.get_option('server.port')}/" + (f"?key={key}" if key else "")
+        link = f"http://{address}:{port}/" + (f"?key={key}" if key else "")
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     yield
+
+
+def _has_screen() -> bool:
+    if os.environ.get("STREAMLIT_SERVER_HEADLESS", "").lower() in ("true", "1"):
+        return False
+    return platform.system() != "Linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
