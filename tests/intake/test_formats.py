@@ -79,6 +79,10 @@ def test_lines_in_any_system_land_in_the_same_place(ending, crs, tmp_path):
     assert len(lines_of(read_table(Source.of(path))).lines) == 4
 
 
+def test_lines_may_come_as_a_column_of_well_known_text():
+    assert_is_the_field(read(lines(4326).to_wkt(rounding_precision=9)))
+
+
 def test_a_whole_well_path_gives_only_its_lateral():
     paths = [
         shapely.LineString(np.column_stack(place([900, east, east, east], [-400, 0, 3000, 8000]))) for east in ACROSS_FT

@@ -68,6 +68,8 @@ def usable(layouts: Sequence[Layout], log: Log) -> list[Layout]:
             log.note(f"{layout.name} is not used: it has {why}.")
         elif layout.renamings:
             log.note(f"{layout.name} ({layout.kind}) is read with {layout.renamings}.")
+        if repeated := [header for header in layout.table.headers if f"{header} #2" in layout.table.cells]:
+            log.note(f"{layout.name} has more than one column called {listed(repeated)}. The first is believed.")
     return sorted(used, key=lambda layout: list(Kind).index(layout.kind))
 
 

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 import shapely
 
 from elbowroom.arrays import Floats
@@ -16,6 +17,7 @@ from elbowroom.intake.sources import SHAPEFILE_PARTS, Source, unpacked
 from elbowroom.intake.tables import IsKnown, Table, header_key
 from elbowroom.intake.workbooks import read_parquet, read_workbook
 
+_WKT = "(?i)(?:multi)?(?:point|linestring|polygon)"
 # What GIS programs and data vendors pack beside their tables.
 _NOT_TABLES = {".xml", ".sbn", ".sbx", ".qix", ".qmd", ".qpj", ".lyr", ".pdf", ".htm", ".html", ".md", ".png", ".docx"}
 
@@ -29,7 +31,7 @@ def read_tables(sources: Iterable[Source], is_known: IsKnown) -> list[Table]:
         if file.ending in SHAPEFILE_PARTS:
             shapefiles[file.name[:-4]].append(file)
         elif file.ending not in _NOT_TABLES or len(files) == 1:
-            tables += _read_file(file, is_known)
+            tables += map(_with_written_shapes, _read_file(file, is_known))
     return tables + [table for parts in shapefiles.values() for table in read_shapefile(parts)]
 
 
@@ -57,6 +59,15 @@ def _read_file(file: Source, is_known: IsKnown) -> list[Table]:
     if file.ending in (".geojson", ".json") or re.match(rb'[\xef\xbb\xbf\xff\xfe\s\x00]*\{[\s\x00]*"', start):
         return [read_geojson(file)]
     return [read_delimited(file, is_known)]
+
+
+def _with_written_shapes(table: Table) -> Table:
+    """Databases and GIS programs export shapes as a column of well-known text."""
+    header = table.find("wkt", "geometry", "geom", "the_geom", "shape", "wkt_geom")
+    if table.shapes is not None or header is None or not table.cells[header].str.match(_WKT).any():
+        return table
+    shapes = shapely.from_wkt(table.cells[header].to_numpy(object, na_value=None), on_invalid="ignore")
+    return replace(table, cells=table.cells.drop(columns=header), shapes=pd.Series(shapes, table.cells.index))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ import shapely
 from pyproj import Geod
 
 from elbowroom.arrays import Floats
+from elbowroom.errors import Refusal
 from elbowroom.intake.answers import Answers
 from elbowroom.intake.coordinates import WGS84, all_swapped, crs_named, in_degrees, parse_coordinates, to_degrees
 from elbowroom.intake.layout import Layout
@@ -19,6 +20,7 @@ from elbowroom.units import METRES_PER_FT
 DATUM_CHOICES = {WGS84: "WGS84 or NAD83", "EPSG:4267": "NAD27"}
 GEOD = Geod(ellps="WGS84")
 _STRAIGHT_DEG = 25.0
+_OFF_ANY_MAP = 1e9
 
 
 def axes(point: str) -> list[str]:
@@ -45,13 +47,16 @@ def locate(layout: Layout, keys: pd.Series, answers: Answers, doubt_datum: bool,
         x, y = map(layout.header_for, axes(point))
         if x and y:
             values = np.column_stack([parse_coordinates(layout.table, header) for header in (x, y)])
-            values[(values == 0).all(axis=1)] = np.nan
+            values[(values == 0).all(axis=1) | (np.abs(values) > _OFF_ANY_MAP).any(axis=1)] = np.nan
             if np.isfinite(values).all(axis=1).any():
                 found[point] = _placed(layout, values, (x, y), keys, answers, doubt_datum, log)
         elif x or y:
             log.note(f"{layout.name}: '{x or y}' is not used, since its other coordinate is missing.")
     if layout.table.shapes is not None:
         shapes = layout.table.shapes.reindex(cells.index)
+        if shapes.isna().all() and not found:
+            raise Refusal(f"Every shape in {layout.name} is missing or damaged. Export it again from your GIS.")
+        shapes = shapes.mask(np.abs(shapely.bounds(shapes.to_numpy())).max(axis=1) > _OFF_ANY_MAP, None)
         log.flag(keys[shapes.isna()], "Its shape is missing or damaged", layout.name)
         for point, values in _shape_points(shapes.to_numpy()).items():
             drawn = _placed(layout, values, (), keys, answers, doubt_datum, log)
