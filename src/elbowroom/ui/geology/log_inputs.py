@@ -33,8 +33,8 @@ def log_upload() -> None:
             core = st.file_uploader("Core (optional): well, top, base, facies")
             tops = st.file_uploader("Tops (optional): well, zone, top, and any longitude and latitude")
             if st.form_submit_button("Read", type="primary") and files:
-                extras = (Source.of(file) if file else None for file in (core, tops))
-                start_job("logs", partial(read_log_set, [Source.of(file) for file in files], *extras))
+                described, zoned = (Source.of(file) if file else None for file in (core, tops))
+                start_job("logs", partial(read_log_set, [Source.of(file) for file in files], described, zoned))
                 st.rerun()
         if "logged" in st.session_state:
             st.button("Back to the demo's logs", on_click=_take_logs, args=(None,))
