@@ -51,7 +51,8 @@ def value_chart(
     for name, worth, colour, dash in rivals + ([("Plain forest", plain_forest, NAIVE, "dash")] if plain_forest else []):
         peak, read = appraisal.best_of(worth), chosen.read(worth)
         traces.append(line(x, read[:steps], name, colour, dash=dash, legendrank=2, **hover))
-        traces.append(_mark(x[peak], read[peak], colour, "circle", 9, counts[peak] if measure == "NPV" else ""))
+        label = counts[peak] if measure == "NPV" and peak != appraisal.best else ""
+        traces.append(_mark(x[peak], read[peak], colour, "circle", 9, label))
     best, last, own = appraisal.best, appraisal.last_over_hurdle, appraisal.shown
     if last:
         name = f"Last to clear {percent(appraisal.terms.hurdle_rate)} hurdle"

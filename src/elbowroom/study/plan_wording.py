@@ -8,6 +8,7 @@ from elbowroom.planning.appraisal import Appraisal, Worth
 from elbowroom.planning.basis import MEASURED, SET
 from elbowroom.study.core import Study
 
+_MARGINAL_CHANCE = 0.25
 CAUSAL_OR_NOT = (
     "The loss to siblings and parents is a causal estimate, as is the way it changes with their distance and age. "
     "What a bigger frac or a longer lateral adds to a well's own volume, and how frac size changes the loss, are "
@@ -86,6 +87,8 @@ def caveats(study: Study, appraisal: Appraisal) -> list[str]:
         found.append(f"{doubts[best]}.{reach}")
     elif best + 1 < appraisal.layouts.steps and doubts[best + 1]:
         found.append("The best count is at the edge of the data: similar rock has not been drilled any tighter.")
+    if (chance := appraisal.chance_best[0]) >= _MARGINAL_CHANCE:
+        found.append(f"The unit is marginal: there is a {percent(chance)} chance that no new well pays.")
     return found
 
 

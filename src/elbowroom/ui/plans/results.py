@@ -49,7 +49,7 @@ def key_figures(study: Study, appraisal: Appraisal) -> None:
     plain = plain_volumes(study, appraisal.plan)[0][own].sum() * band.p50 / appraisal.outlook.forecast.p50[own].sum()
     figures = [
         (
-            f"Unit's {study.outcome.label}, P50 ({unit})" if unit else f"Unit's {study.outcome.label}, P50",
+            f"P50 ({unit})" if unit else "P50",
             volume(band.p50),
             f"P90 {volume(band.p90)}, P10 {volume(band.p10)}",
         ),
@@ -61,6 +61,9 @@ def key_figures(study: Study, appraisal: Appraisal) -> None:
             f"P90 {low.npv[shown] / 1e6:,.0f}, P10 {high.npv[shown] / 1e6:,.0f} million".replace("-", "−"),
         ),
     ]
+    st.caption(
+        f"The layout as a whole. Volumes are {inert(study.outcome.label)}; P90 is the low case and P10 the high."
+    )
     for column, (label, value, note) in zip(st.columns(len(figures)), figures, strict=True):
         column.metric(inert(label), inert(value), inert(note), delta_color="off", delta_arrow="off")
 
