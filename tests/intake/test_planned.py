@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from intake.field import IDS, csv, field, place, read
+from intake.test_formats import zipped
 
 from elbowroom.errors import Refusal
 from elbowroom.intake import read_planned
+from elbowroom.intake.sources import Source
 from elbowroom.settings import SpacingRules
 from elbowroom.spacing.table import planned_pairs
 from elbowroom.wells import ENDS
@@ -32,6 +34,12 @@ def test_planned_wells_keep_their_order_and_take_the_studys_names_and_units(well
     assert planned.loc[0, ["tvd_ft", "porosity", "rock_score"]].tolist() == pytest.approx([2200 / 0.3048, 0.05, 9])
     assert planned.formation[0] == "Upper"
     assert "oil_12mo_bbl" not in planned
+
+
+def test_a_summary_of_spacing_beside_the_planned_wells_is_no_well(wells):
+    summary = csv(pd.DataFrame({"Case": ["wide", "tight"], "Wells per section": [4, 8], "Spacing (ft)": [1320, 660]}))
+    both = Source("plan.zip", zipped(plan_csv=csv(plan()).content, cases_csv=summary.content))
+    assert read_planned(both, wells).well_id.tolist() == ["z", "a"]
 
 
 def test_blanks_are_filled_from_the_study_and_said(wells):

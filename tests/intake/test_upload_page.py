@@ -72,4 +72,6 @@ def test_a_dropped_file_outlives_a_page_switch_and_goes_to_a_fit(study, tmp_path
         go_to(page, "Upload")
         page.get_by_role("button", name="Use these wells and fit").click()
         expect(page.get_by_text("my wells · 400 wells")).to_be_visible()
-        expect(page.get_by_text("These are the settings of the present fit.")).to_be_attached()
+        expect(page.get_by_role("button", name="Cancel")).to_be_hidden()
+        go_to(page, "Overview")
+        expect(page.get_by_role("heading", name="12-month oil").first).to_be_visible()

@@ -54,6 +54,9 @@ def assemble(layouts: Sequence[Layout], answers: Answers, log: Log) -> WellSet:
 def usable(layouts: Sequence[Layout], log: Log) -> list[Layout]:
     """The tables that say something of wells, in the order in which they are believed."""
     used = [layout for layout in layouts if layout.kind != Kind.SKIP and len(layout.table.cells)]
+    if any(layout.has_ids or layout.has("toe_latitude") or layout.kind == Kind.LATERALS for layout in used):
+        # Beside real wells, spacing columns with no ids are some summary.
+        used = [layout for layout in used if layout.has_ids or layout.has("toe_latitude") or layout.kind != Kind.WELLS]
     if not used:
         filled = [layout for layout in layouts if len(layout.table.cells)]
         if not filled:

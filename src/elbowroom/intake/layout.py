@@ -175,7 +175,7 @@ def _describe(layout: Layout, header: str, said: str | None) -> None:
 def _with_likely_ids(layout: Layout) -> Layout:
     """A table of laterals with no known id header is named by its first column, if that could name wells."""
     first = next(iter(layout.table.headers), "")
-    drawn = layout.table.shapes is not None or layout.has("toe_latitude", *READY_MADE)
+    drawn = layout.table.shapes is not None or layout.has("toe_latitude") or bool(layout.outcomes)
     if layout.has_ids or not drawn or layout.roles.get(first) not in (Role.LABEL, Role.UNDECIDED):
         return layout
     text = layout.table.cells[first]
