@@ -215,7 +215,7 @@ class Appraisal:
 
     @cached_property
     def _discounted_volume(self) -> Floats:
-        return self._discounted(self.outlook.forecast.losses.effect[None])[0]
+        return np.asarray(self._discounted(self.outlook.forecast.losses.effect[None])[0])
 
     @cached_property
     def _volume_draws(self) -> Floats:
