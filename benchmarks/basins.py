@@ -19,6 +19,7 @@ KINDS = {
     "infill follows results": {"infill_follows_results": 1.5},
     "missing neighbours": {"unrecorded_share": 0.1},
 }
+VACA_MUERTA_FIT = Settings(fit=FitSettings(outcome="ip365_oil_mm3", where={"ventana": ("petróleo",)}))
 _COLUMNS = [
     *("well_id", "pad_id", "operator", "formation", "first_production_date"),
     *ENDS,
@@ -60,7 +61,5 @@ def real_files() -> dict[str, list[Path]]:
 
 def real_studies() -> dict[str, Study]:
     """Not yet fitted. Vaca Muerta is fitted on its oil window."""
-    settings = {"Vaca Muerta": Settings(fit=FitSettings(outcome="ip365_oil_mm3", where={"ventana": ("petróleo",)}))}
-    return {
-        name: Study(read_wells(files), settings.get(name, Settings()), name) for name, files in real_files().items()
-    }
+    settings = {"Vaca Muerta": VACA_MUERTA_FIT, "DJ": Settings()}
+    return {name: Study(read_wells(files), settings[name], name) for name, files in real_files().items()}

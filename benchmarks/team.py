@@ -21,18 +21,9 @@ from elbowroom.synthetic.recipe import Recipe
 from elbowroom.workspace.study_file import save_study, study_bytes
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from browsing import PATIENCE_MS, QUIET, server
+from browsing import PATIENCE_MS, QUIET, STOPWATCH, server
 
 PAUSE_S = (1.0, 3.0)  # a user reads the result before the next move
-# Times each run of the page, from the browser's message to the server's word that it has finished.
-STOPWATCH = """
-window.runs = [];
-const send = WebSocket.prototype.send;
-WebSocket.prototype.send = function (message) { window.sent = performance.now(); return send.call(this, message); };
-new MutationObserver(changes => {
-  if (changes.at(-1).target.dataset.testScriptState === "notRunning") runs.push(performance.now() - window.sent);
-}).observe(document, {subtree: true, attributeFilter: ["data-test-script-state"]});
-"""
 
 
 async def arrive(browser, address, name):

@@ -1,17 +1,15 @@
-"""Reprints the tables of docs/validation.md: `python benchmarks/validation.py [FIELD...]`.
+"""Reprints the tables of docs/validation.md: `python benchmarks/validation.py`.
 
 The real fields are read from the folder that ELBOWROOM_DATA names. `--wells 50000` times one hold-out of each
 model on a synthetic basin instead.
 """
 
 import argparse
-import os
 import time
-from pathlib import Path
+
+from basins import real_studies
 
 from elbowroom.errors import Refusal
-from elbowroom.intake import read_wells
-from elbowroom.settings import FitSettings, Settings
 from elbowroom.study import effect_checks
 from elbowroom.study import validation_wording as wording
 from elbowroom.study.core import Study
@@ -23,10 +21,6 @@ from elbowroom.validation.models import Model
 from elbowroom.validation.schemes import BLIND, GRID, Scheme
 from elbowroom.validation.trials import standing
 
-FIELDS = {
-    "vaca-muerta": (["wells.csv", "laterals.geojson"], {"ventana": ("petróleo",)}),
-    "dj-niobrara": (["wells.csv", "completions.csv", "monthly_production.csv.gz"], {}),
-}
 PLANTED = (0.05, 0.10, 0.20)
 
 
@@ -69,10 +63,8 @@ def print_checks(study):
     print_table(["Check", "Result"], rows)
 
 
-def print_field(name, workers):
-    files, where = FIELDS[name]
-    wells = read_wells([Path(os.environ["ELBOWROOM_DATA"], "data", name, file) for file in files])
-    study = Study(wells, Settings(fit=FitSettings(where=where))).fitted()
+def print_field(study, workers):
+    name = study.name
     print(f"{name}: {len(study.sample):,} wells in {study.sample.cluster.max() + 1} units; {study.outcome.title}\n")
     print_grid(study, workers)
     print_checks(study)
@@ -91,14 +83,11 @@ def print_times(wells):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("fields", nargs="*", default=list(FIELDS))
     parser.add_argument("--wells", type=int)
     parser.add_argument("--workers", type=int, default=1)
     options = parser.parse_args()
     if options.wells:
         print_times(options.wells)
-    elif "ELBOWROOM_DATA" not in os.environ:
-        print("Skipped: ELBOWROOM_DATA does not name the folder of reference data.")
     else:
-        for field in options.fields:
-            print_field(field, options.workers)
+        for field in real_studies().values():
+            print_field(field.fitted(), options.workers)

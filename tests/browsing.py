@@ -13,7 +13,16 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PATIENCE_MS = 180_000
+PATIENCE_MS = 90_000
+# Times each run of the page, from the browser's message to the server's word that it has finished.
+STOPWATCH = """
+window.runs = [];
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (message) { window.sent = performance.now(); return send.call(this, message); };
+new MutationObserver(changes => {
+  if (changes.at(-1).target.dataset.testScriptState === "notRunning") runs.push(performance.now() - window.sent);
+}).observe(document, {subtree: true, attributeFilter: ["data-test-script-state"]});
+"""
 expect.set_options(timeout=PATIENCE_MS)
 
 

@@ -26,4 +26,6 @@ def threaded(work: Callable[[Any], Result], items: Iterable[Any], rows: int) -> 
     """`map`, on several threads where a job of this many rows gains from them."""
     if thread_count(rows) == 1:
         return map(work, items)
-    return iter(Parallel(thread_count(rows), require="sharedmem", return_as="generator")(map(delayed(work), items)))
+    pool = Parallel(thread_count(rows), require="sharedmem", return_as="generator")
+    results: Iterator[Result] = pool(map(delayed(work), items))
+    return results

@@ -13,7 +13,7 @@ from elbowroom.causal.forest import Forest
 from elbowroom.causal.response import Response, without_modifiers
 
 # The forest's share of the blend is itself noisy, so it is drawn toward this guess.
-_BLEND_GUESS, _BLEND_SPREAD = 0.2, 0.2
+_BLEND_GUESS, _BLEND_SPREAD = 0.03, 0.1
 
 
 @dataclass(frozen=True, eq=False)

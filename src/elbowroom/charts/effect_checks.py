@@ -8,13 +8,18 @@ from elbowroom.causal.losses import Estimate
 from elbowroom.charts.errors import GUIDE
 from elbowroom.charts.finding import estimates_chart
 from elbowroom.charts.parity import Panel, parity_panels
-from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, PARENT, STRATIFIED, TRUTH, new_figure
+from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, PLAIN_FOREST, STRATIFIED, TRUTH, new_figure
 from elbowroom.units import Length
 from elbowroom.validation.calibration import LossGroups
 from elbowroom.validation.known_loss import Recovery
 from elbowroom.validation.known_truth import DISTANCES_FT, Answers, Curve, Exam, Method
 
-_COLOURS = {Method.NAIVE: NAIVE, Method.STRATIFIED: STRATIFIED, Method.PLAIN_FOREST: PARENT, Method.CAUSAL: CAUSAL}
+_COLOURS = {
+    Method.NAIVE: NAIVE,
+    Method.STRATIFIED: STRATIFIED,
+    Method.PLAIN_FOREST: PLAIN_FOREST,
+    Method.CAUSAL: CAUSAL,
+}
 _TITLES = ("True loss, synthetic (%)", "Estimated loss (%)")
 
 

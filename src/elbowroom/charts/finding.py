@@ -16,14 +16,14 @@ def estimates_chart(rows: list[tuple[str, Estimate, str]], x_title: str, row_hei
         figure.add_scatter(
             x=[estimate.value],
             y=[label],
-            mode="markers+text",
-            text=[f"<b>{percent(estimate.value)}</b>"],
-            textposition="top center",
-            textfont={"size": 16, "color": colour},
+            mode="markers",
             marker={"size": 15, "color": colour},
             error_x={**arms, "color": colour, "thickness": 3, "width": 0},
             hovertemplate=f"{estimate.interval}<extra></extra>",
         )
+        font = {"size": 16, "color": colour, "weight": 700}
+        beside = {"xanchor": "left", "xshift": 10, "showarrow": False}
+        figure.add_annotation(x=estimate.high, y=label, text=percent(estimate.value), font=font, **beside)
     figure.add_vline(0, line={"color": MUTED, "width": 1})
     figure.update_xaxes(tickformat=".0%", showgrid=True)
     return figure.update_yaxes(range=[len(rows) - 0.5, -0.7], showgrid=False, tickfont={"size": 14})

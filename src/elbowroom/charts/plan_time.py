@@ -42,7 +42,7 @@ def type_curves_chart(study: Study, appraisal: Appraisal) -> go.Figure:
     months = min(_SHOWN_MONTHS, profile.life_months)
     steps = np.unique(np.linspace(1, layouts.steps - 1, 7).round()[[1, 2, 3, 5]].astype(int))
     curves = {
-        study.length.text(appraisal.spacing_ft[step]): np.r_[
+        study.length.text(float(appraisal.spacing_ft[step])): np.r_[
             0, appraisal.monthly[layouts.layout == step, :months].mean(axis=0).cumsum()
         ]
         for step in steps

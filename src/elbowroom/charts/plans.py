@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
 from elbowroom.arrays import Floats
-from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, TRUTH, VALUE_SCALE, faded, new_figure, plain
+from elbowroom.charts.theme import CAUSAL, MUTED, PLAIN_FOREST, TRUTH, VALUE_SCALE, faded, new_figure, plain
 from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal, Worth
 from elbowroom.study.core import Study
@@ -44,11 +44,13 @@ def value_chart(
     x, value = across[:steps], chosen.read(appraisal.worth)
     low, high = (chosen.read(worth)[:steps] for worth in appraisal.low_and_high)
     counts = [wells(count) for count in appraisal.layouts.counts.sum(axis=1).tolist()]
-    hover = {"text": counts[:steps], "hovertemplate": f"%{{text}}: %{{y:{chosen.number_format}}}"}
+    hover: dict[str, Any] = {"text": counts[:steps], "hovertemplate": f"%{{text}}: %{{y:{chosen.number_format}}}"}
     traces = [_chances(appraisal, counts), band(x, low, high, CAUSAL)]
     traces.append(line(x, value[:steps], "Causal, P90 to P10", CAUSAL, width=3, legendrank=1, **hover))
     rivals = [("If the loss never grew", appraisal.without_growth, MUTED, "dot")]
-    for name, worth, colour, dash in rivals + ([("Plain forest", plain_forest, NAIVE, "dash")] if plain_forest else []):
+    for name, worth, colour, dash in rivals + (
+        [("Plain forest", plain_forest, PLAIN_FOREST, "dash")] if plain_forest else []
+    ):
         peak, read = appraisal.best_of(worth), chosen.read(worth)
         traces.append(line(x, read[:steps], name, colour, dash=dash, legendrank=2, **hover))
         label = counts[peak] if measure == "NPV" and peak != appraisal.best else ""
@@ -86,7 +88,7 @@ def per_well_chart(study: Study, appraisal: Appraisal) -> go.Figure:
     traces = [
         band(x, low, high, CAUSAL),
         line(x, middle, "Causal P50, with one well's P90 to P10", CAUSAL, width=3, hovertemplate=hover),
-        line(x, forest, "Plain forest", NAIVE, dash="dash", hovertemplate=hover),
+        line(x, forest, "Plain forest", PLAIN_FOREST, dash="dash", hovertemplate=hover),
     ]
     figure = quick_figure(traces, _ACROSS, f"Average well's {study.outcome.title}", 340)
     figure["layout"]["yaxis"] |= {"rangemode": "tozero", "tickformat": ",.3~r"}

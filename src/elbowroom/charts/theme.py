@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from elbowroom.arrays import Floats
 
 NAIVE, STRATIFIED, CAUSAL, TRUTH = "#D55E00", "#E69F00", "#0072B2", "#009E73"
+PLAIN_FOREST = "#A6761D"
 PARENT, SIBLING, MUTED = "#CC79A7", "#56B4E9", "#8A8F98"
 # Neither end of these scales vanishes against the light or the dark theme.
 LOSS_SCALE = ["#F6C85F", "#F58B47", "#DE4968", "#A3307E", "#6A2C91"]

@@ -74,7 +74,8 @@ def recommendation(study: Study, appraisal: Appraisal) -> str:
 
 def caveats(study: Study, appraisal: Appraisal) -> list[str]:
     """Why the best count should not be taken at its word; empty where there is no such reason."""
-    best, doubts, found = appraisal.best, appraisal.outlook.doubts, []
+    best, doubts = appraisal.best, appraisal.outlook.doubts
+    found: list[str] = []
     if best == 0:
         return found
     if study.result.finding.verdict != Verdict.LOSS:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -15,7 +16,7 @@ from elbowroom.workspace.shelf import Stored
 from elbowroom.workspace.start import host_file
 from elbowroom.workspace.study_file import ENDING, read_study, study_bytes
 
-_LOSSES = {
+_LOSSES: dict[str, Any] = {
     "estimate": "Estimate",
     "well_id": "Well",
     **{
