@@ -7,7 +7,8 @@ One row for each well and each of its neighbours, sorted by well:
     horizontal_ft     mean perpendicular offset over the shared length
     vertical_ft       neighbour's depth minus the well's; NaN where a depth is unknown
     overlap           shared length over this well's length
-    age_days          this well's first production minus the neighbour's; NaN where a date is unknown
+    age_days          this well's first production minus the neighbour's; NaN where a date is unknown,
+                      but a neighbour that has produced is given a likely one
     depletion_days    how long a typical well takes to drain as much as the neighbour had at this
                       well's start; equal to age_days unless monthly production says otherwise
     frac_ratio        neighbour's proppant per foot over this well's; 1 where either is unknown
@@ -106,7 +107,8 @@ def rows_of(pairs: pd.DataFrame, wells: Ints) -> pd.DataFrame:
 
 
 def named_pairs(table: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
-    """The neighbour table as users read it, with ids in place of positions."""
+    """The neighbour table as users read it, with ids in place of positions, and no age that rests on a likely date."""
+    undated = table.first_production_date.isna().to_numpy()[pairs.neighbour] & ~pairs.assumed
     return pd.DataFrame(
         {
             "well_id": table.well_id.array.take(pairs.well.to_numpy()),
@@ -115,7 +117,7 @@ def named_pairs(table: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
             "horizontal_ft": pairs.horizontal_ft.round(1),
             "vertical_ft": pairs.vertical_ft.round(1),
             "overlap": pairs.overlap.round(3),
-            "age_days": pairs.age_days.round().astype("Int64"),
+            "age_days": pairs.age_days.mask(undated).round().astype("Int64"),
             "same_zone": pairs.same_zone,
             "assumed": pairs.assumed,
         }

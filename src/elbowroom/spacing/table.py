@@ -8,11 +8,14 @@ from elbowroom.settings import SpacingRules
 from elbowroom.spacing.depletion import with_depletion
 from elbowroom.spacing.neighbours import NEIGHBOUR_INPUTS, find_neighbours, start_days
 from elbowroom.spacing.ready_made import assumed_pairs, has_ready_made, vendor_caps
+from elbowroom.spacing.undated import likely_starts
 from elbowroom.wells import WellSet
 
 
 def drilled_pairs(wells: WellSet, rules: SpacingRules) -> pd.DataFrame:
-    pairs = find_neighbours(wells.table, wells.frame, rules)
+    pairs = find_neighbours(wells.table.assign(first_production_date=likely_starts(wells)), wells.frame, rules)
+    # A likely date serves a well's neighbours, and is too rough to say what the well itself started among.
+    pairs.loc[np.isnan(start_days(wells.table))[pairs.well], ["age_days", "depletion_days"]] = np.nan
     pairs = with_depletion(pairs, wells, pairs.neighbour.to_numpy(), start_days(wells.table)[pairs.well])
     return _with_assumed(pairs, wells.table, wells, rules)
 
@@ -35,7 +38,8 @@ def planned_pairs(wells: WellSet, planned: pd.DataFrame, rules: SpacingRules) ->
     `well` counts along `planned`. So does `neighbour`, which then goes on through the well set's rows.
     """
     near, count = wells_near(wells, planned, rules), len(planned)
-    both = pd.concat([planned[NEIGHBOUR_INPUTS], near[NEIGHBOUR_INPUTS]], ignore_index=True)
+    near = near[NEIGHBOUR_INPUTS].assign(first_production_date=likely_starts(wells)[near.index])
+    both = pd.concat([planned[NEIGHBOUR_INPUTS], near], ignore_index=True)
     pairs = find_neighbours(both, wells.frame, rules, first=count)
     neighbour = np.r_[np.arange(count), count + near.index][pairs.neighbour.to_numpy()]
     child_start = start_days(planned)[pairs.well.to_numpy()]
