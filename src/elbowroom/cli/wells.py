@@ -104,23 +104,14 @@ def _with_choices(settings: "Settings", outcome: str | None, where: list[str]) -
 def _read(files: list[Path], answers: "Answers", settings: "Settings", out: Path) -> "Study":
     from elbowroom.intake import read_wells
     from elbowroom.study.core import Study
+    from elbowroom.study.spacing import rules_sentence
 
     with asking():
         study = Study(read_wells(files, answers), settings, name=out.stem)
     for note in study.wells.notes:
         say(note)
-    say(_thresholds(study))
+    say(rules_sentence(study))
     return study
-
-
-def _thresholds(study: "Study") -> str:
-    rules, text = study.settings.spacing, study.length.text
-    return (
-        f"A neighbour is within {rules.max_angle_deg:g}° of parallel, alongside for {rules.min_overlap:.0%} of the "
-        f"well, and within {text(rules.max_horizontal_ft)} across and {text(rules.max_vertical_ft)} vertically. "
-        f"A parent is over {rules.sibling_days:g} days older. Bounded means within {text(rules.bounded_ft)}. "
-        f"Without bench labels, one zone spans {text(rules.same_zone_ft)}."
-    )
 
 
 def _say_accounts(study: "Study") -> None:
