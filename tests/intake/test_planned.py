@@ -67,3 +67,14 @@ def test_a_drilled_wells_id_stands_in_for_it_only_in_its_place(wells):
 def test_no_planned_well_is_dropped_in_silence(wells, table, cause):
     with pytest.raises(Refusal, match=cause):
         read_planned(csv(table), wells)
+
+
+def test_a_planned_well_far_from_the_field_stays_where_it_is_put(wells):
+    far = plan()
+    far.loc[1, ["heel_latitude", "toe_latitude"]] += 5
+    assert read_planned(csv(far), wells).heel_latitude.tolist() == pytest.approx([40.5, 45.5], abs=0.001)
+
+
+@pytest.mark.parametrize("frac", [{"proppant_lb_per_ft": [1500, 20_000]}, {"proppant_lb": [12e6, 140e6]}])
+def test_an_impossible_frac_is_held_at_the_limit_and_not_made_a_usual_one(wells, frac):
+    assert read_planned(csv(plan(**frac)), wells).proppant_lb_per_ft.tolist() == pytest.approx([1500, 12_000], abs=1)

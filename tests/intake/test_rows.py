@@ -239,3 +239,8 @@ def test_columns_can_be_renamed_ignored_and_given_roles():
 def test_an_answer_that_fits_nothing_is_refused(answer):
     with pytest.raises(Refusal):
         read(WELL, **answer)
+
+
+def test_an_id_that_ends_in_point_zero_is_kept_beside_others_with_a_point():
+    ids = ["7.0", "7.1", "7.10", "8.0"]
+    assert read(field().assign(well_id=ids)).table.well_id.tolist() == ids

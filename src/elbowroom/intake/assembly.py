@@ -16,13 +16,14 @@ from elbowroom.intake.linking import link
 from elbowroom.intake.locating import ground_ft, has_old_datum, locate
 from elbowroom.intake.log import Log, counted
 from elbowroom.intake.measuring import Measurer, Precedents, own_system
-from elbowroom.intake.monthly import monthly_rows
+from elbowroom.intake.monthly import monthly_rows, on_calendar
 from elbowroom.intake.production import clean_monthly, with_production
 from elbowroom.intake.records import Records, read_records
 from elbowroom.intake.surveys import LANDED_DEG, survey_laterals
 from elbowroom.intake.tables import listed
 from elbowroom.spacing.completeness import with_completeness
 from elbowroom.spacing.ready_made import READY_MADE
+from elbowroom.spacing.undated import noting_undated
 from elbowroom.wells import Column, Role, WellSet
 
 MAX_WELLS = 500_000
@@ -48,7 +49,7 @@ def assemble(layouts: Sequence[Layout], answers: Answers, log: Log) -> WellSet:
     monthly = None if found.monthly is None else clean_monthly(_with_ids(found.monthly, table.well_id))
     wells = WellSet.of(table, {name: column for name, column in columns.items() if name in table}, monthly)
     wells = with_production(replace(wells, left_out=log.left_out_table(), notes=tuple(log.notes)))
-    return _with_drawn_lengths(with_completeness(_with_completion_dates(wells)))
+    return noting_undated(_with_drawn_lengths(with_completeness(_with_completion_dates(wells))))
 
 
 def usable(layouts: Sequence[Layout], log: Log) -> list[Layout]:
@@ -100,8 +101,8 @@ def gather(
     if wells.empty:
         raise Refusal(f"No row of {layouts[0].name} has a well id.")
     wells = with_laterals(with_lengths(wells.drop(columns="bore")), log, centre)
-    wells, columns = with_intensities(with_one_spelling(wells), columns, log)
-    months = [rows for measurer, _, _ in prepared if (rows := read[measurer][1]) is not None]
+    wells, columns = with_intensities(with_one_spelling(wells), columns, log, precedents.planned)
+    months = [on_calendar(rows, wells, log) for m, _, _ in prepared if (rows := read[m][1]) is not None]
     return Gathered(wells, columns, pd.concat(months, ignore_index=True) if months else None)
 
 

@@ -75,7 +75,7 @@ def all_swapped(points: Floats) -> bool:
     return bool(not -60 <= latitude <= 90 and -60 <= longitude <= 90)
 
 
-def repaired(points: Floats, centre: Floats) -> tuple[Floats, Flags, Flags]:
+def repaired(points: Floats, centre: Floats, keep_far: bool = False) -> tuple[Floats, Flags, Flags]:
     """The points; which were put right by a swap or a sign; and which lie alone, far from `centre`, and are blanked."""
     far = np.abs(points - centre).max(axis=1) > _STRAY_DEG
     points, mended = points.copy(), np.zeros(len(points), bool)
@@ -85,7 +85,7 @@ def repaired(points: Floats, centre: Floats) -> tuple[Floats, Flags, Flags]:
     far &= ~mended
     impossible = (np.abs(points) > [180, 90]).any(axis=1) | (points == 0).any(axis=1)
     stray = far & impossible
-    if far.any():
+    if far.any() and not keep_far:
         # A second field, however far off, is no stray.
         cell = pd.DataFrame(np.floor(points[far] / _STRAY_DEG))
         stray[far] |= cell.groupby([0, 1])[0].transform("size").to_numpy() < _MIN_WELLS_ELSEWHERE

@@ -12,6 +12,7 @@ from elbowroom.intake.questions import Question, Topic
 from elbowroom.intake.tables import Table, header_key
 
 ORDERS = {"month-first": "mdy", "day-first": "dmy", "year-first": "ymd"}
+_AS_HEADED = {"month-first": "mmddyy", "day-first": "ddmmyy", "year-first": "yymmdd"}
 _MONTH_NAMES = (
     "jan ene|feb fev|mar|apr abr avr|may mai|jun juin|jul juil|aug ago aou|sep set|oct okt out|nov|dec dic dez"
 )
@@ -53,6 +54,8 @@ def _order(table: Table, header: str, cells: Sequence[str]) -> str:
         )
     if len({tuple(_date(cell, ORDERS[order]) for cell in cells) for order in orders}) == 1:
         return orders[0]
+    if stated := [order for order in orders if re.search(_AS_HEADED[order], header_key(header))]:
+        return stated[0]
     for order in orders:
         if all((read := _date(cell, ORDERS[order])) is None or read.day == 1 for cell in cells):
             return order

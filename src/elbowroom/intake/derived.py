@@ -7,6 +7,7 @@ import pandas as pd
 
 from elbowroom.intake.locating import ground_ft
 from elbowroom.intake.log import Log
+from elbowroom.intake.measuring import held_within
 from elbowroom.intake.records import described
 from elbowroom.intake.vocabulary import FIELDS, PER_FOOT
 from elbowroom.wells import Column, Role
@@ -28,7 +29,7 @@ def with_lengths(wells: pd.DataFrame) -> pd.DataFrame:
 
 
 def with_intensities(
-    wells: pd.DataFrame, columns: dict[str, Column], log: Log
+    wells: pd.DataFrame, columns: dict[str, Column], log: Log, planned: bool
 ) -> tuple[pd.DataFrame, dict[str, Column]]:
     """Frac size for each foot of lateral. Totals are controls only where no length is known."""
     wells, columns = wells.copy(), dict(columns)
@@ -45,6 +46,7 @@ def with_intensities(
         worked_out = (length / wells[total] if total == "stages" else wells[total] / length).where(
             _given(wells, name).isna()
         )
+        worked_out = held_within(worked_out, FIELDS[name], log) if planned else worked_out
         low, high = FIELDS[name].valid or (0, np.inf)
         impossible = (worked_out < low) | (worked_out > high)
         log.flag(wells.index[impossible], f"{FIELDS[name].label} works out as impossible, and is left blank")

@@ -23,7 +23,7 @@ _CURVED = "Its lateral turns back on itself, so one straight line cannot give it
 def with_laterals(wells: pd.DataFrame, log: Log, centre: Floats | None = None) -> pd.DataFrame:
     """With heel, toe and a location wherever they can be had, and a length of zero for wells known to be vertical.
 
-    `centre` is where the field lies, if that is known.
+    `centre` is where the study lies, for planned wells: they may be put as far from it as the user likes.
     """
     wells = wells.assign(**{name: np.nan for name in _NEEDED + _OFFSETS if name not in wells})
     wells = wells.assign(lateral_estimated=False, vertical=False, set_aside=pd.Series(index=wells.index, dtype="str"))
@@ -44,7 +44,7 @@ def _without_strays(wells: pd.DataFrame, log: Log, centre: Floats | None) -> pd.
         return wells
     middle = np.median(points, axis=0) if centre is None else centre
     for point in (point for point in POINTS if wells[f"{point}_latitude"].notna().any()):
-        wells[axes(point)], mended, stray = repaired(wells[axes(point)].to_numpy(), middle)
+        wells[axes(point)], mended, stray = repaired(wells[axes(point)].to_numpy(), middle, keep_far=centre is not None)
         log.flag(wells.index[mended], "Coordinates that were swapped, or had lost a sign, are put right")
         log.flag(wells.index[stray], "Stray coordinates, far from every other well, are read as blank")
     return wells

@@ -47,7 +47,10 @@ def match_ids(ids: pd.Series, known_ids: pd.Series) -> pd.Series:
 
 def _whole(ids: pd.Series, header: str) -> pd.Series:
     """Without what a spreadsheet adds to an id. Refuses ids that it has rounded."""
-    ids = ids.str.replace(r'^="(.*)"$|^\'(.+)$|^(\d+)[.,]00?$', r"\1\2\3", regex=True)
+    ids = ids.str.replace(r'^="(.*)"$|^\'(.+)$', r"\1\2", regex=True)
+    # Beside ids like 7.1, the end of 7.0 is part of the name.
+    if not ids.str.fullmatch(r"\d{1,8}[.,](?:[1-9]\d?|0[1-9])").any():
+        ids = ids.str.replace(r"^(\d+)[.,]00?$", r"\1", regex=True)
     ids = ids.mask(ids.str.fullmatch(_GROUPED), ids.str.replace("[,. ]", "", regex=True))
     if (scientific := ids.str.fullmatch(_SCIENTIFIC)).any():
         numbers = [Decimal(cell.replace(",", ".")) for cell in ids[scientific]]

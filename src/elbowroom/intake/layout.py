@@ -194,6 +194,8 @@ def _fits_kind(layout: Layout) -> bool:
         return layout.has("measured_depth_ft") and measured and _rows_per_well(layout) > 2
     if layout.has("month") and layout.has("oil_bbl", "gas_mcf"):
         return not layout.has("toe_latitude", *READY_MADE) or _rows_per_well(layout) > 2
+    if layout.has("month_number") and layout.has("oil_bbl", "gas_mcf"):
+        return _rows_per_well(layout) > 2
     return layout.has("month", "oil_bbl", "gas_mcf") and not layout.has(*_DESIGN_FIELDS) and _rows_per_well(layout) > 6
 
 

@@ -112,7 +112,8 @@ def _assumed_crs(layout: Layout, degrees: bool, doubt: bool, log: Log) -> str:
     if not degrees:
         raise Question(
             f"{layout.name} has coordinates on a grid that it does not name. Give the projected system's EPSG code, "
-            "such as EPSG:26913 for NAD83 UTM zone 13N.",
+            "such as EPSG:26913 for NAD83 UTM zone 13N. For a local grid, give its origin and unit instead: "
+            "+proj=tmerc +lat_0=31.9 +lon_0=-102.1 +units=ft.",
             Topic.CRS,
             layout.name,
             {},

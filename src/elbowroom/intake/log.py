@@ -38,7 +38,9 @@ class Log:
     def flags_by_key(self) -> pd.Series:
         if not self.flags:
             return pd.Series(dtype="str")
-        return (pd.concat(self.flags) + "; ").groupby(level=0).sum().str.removesuffix("; ")
+        flags = pd.concat(self.flags)
+        flags = flags[~pd.MultiIndex.from_arrays([flags.index, flags]).duplicated()]
+        return (flags + "; ").groupby(level=0).sum().str.removesuffix("; ")
 
 
 def counted(count: int, noun: str) -> str:

@@ -35,10 +35,14 @@ class System:
 
 @dataclass
 class Precedents:
-    """What the tables read so far say about the next one: each field's size, and the systems in use."""
+    """What the tables read so far say about the next one: each field's size, and the systems in use.
+
+    `planned` tables follow a study. Their extreme values are a user's intent, and no typos to be blanked.
+    """
 
     sizes: dict[str, float] = field(default_factory=dict)
     systems: set[System] = field(default_factory=set)
+    planned: bool = False
 
     def shared_system(self, for_lengths: bool) -> System | None:
         names = {system.name for system in self.systems if system.settles_lengths or not for_lengths}
@@ -175,9 +179,21 @@ class Measurer:
         if (low > 0 or meaning.name == "elevation_ft") and (zero := values == 0).any():
             self.log.note(f"{self.layout.name}: zero under '{header}' is read as blank ({counted(zero.sum(), 'row')}).")
             values = values.mask(zero)
+        if self.precedents.planned and meaning.name not in READY_MADE and meaning.quantity != "angle":
+            values = held_within(values, meaning, self.log)
         impossible = (values < low) | (values > high)
         self.log.flag(self.keys[impossible], f"An impossible '{header}' is read as blank", self.layout.name)
         return values.mask(impossible)
+
+
+def held_within(values: pd.Series, meaning: Field, log: Log) -> pd.Series:
+    """Positive values at the nearest possible one. A blank would be filled with a usual value, and seem supported."""
+    low, high = meaning.valid or (0, np.inf)
+    if (beyond := (values > 0) & ~values.between(low, high)).any():
+        log.note(
+            f"{meaning.label} is impossible, and is held at its limit, for {counted(beyond.sum(), 'planned well')}."
+        )
+    return values.mask(beyond, values.clip(low, high))
 
 
 def _checked_unit(said: str, quantity: str | None, subject: str) -> str:

@@ -36,7 +36,7 @@ def assemble_planned(layouts: Sequence[Layout], wells: WellSet, answers: Answers
     _check_ids(layouts[0], linked[0])
     sizes = {name: size_of(values) for name, values in wells.table.select_dtypes(float).items()}
     centre = np.array([wells.frame.longitude, wells.frame.latitude]) if wells.table.latitude.notna().any() else None
-    found = gather(layouts, linked, answers, Precedents(sizes), log, centre)
+    found = gather(layouts, linked, answers, Precedents(sizes, planned=True), log, centre)
     left_out = log.left_out_table()
     if len(lost := left_out[~left_out.reason.isin(SPARE_ROWS)]):
         raise Refusal(f"{lost.source.iloc[0]} cannot be forecast: {lost.reason.iloc[0].lower()}. Correct or remove it.")

@@ -20,6 +20,7 @@ _ALIASES = tomllib.loads(files("elbowroom.intake").joinpath("aliases.toml").read
 _MAX_OUTCOME_MONTHS = 48
 _DATUMS = {"wgs84": "EPSG:4326", "nad83": "EPSG:4269", "nad27": "EPSG:4267"}
 _DATUM = r"wgs(?:19)?84|nad(?:19)?(?:83|27)|(?:83|27|84)$"
+_DATE_FORMAT = "(?:(?:ddmmm?|mmdd|mm)(?:yy){1,2}|(?:yy){1,2}mm(?:dd)?)$"
 _GRID = r"epsg(?P<epsg>\d{4,6})|(?:utm(?:zone)?|zone)(?P<zone>\d{1,2})(?P<half>[ns](?!ad|orth|urf|h))?"
 
 
@@ -114,7 +115,7 @@ class Outcome:
 
 @lru_cache(maxsize=4096)
 def recognise(header: str, scope: Scope) -> Match | None:
-    key = header_key(header.replace("%", "pct"))
+    key = re.sub(_DATE_FORMAT, "", header_key(header.replace("%", "pct")))
     if not key or len(key) > 80:
         return None
     for meaning in FIELDS.values():
@@ -202,7 +203,10 @@ def _coordinate(key: str) -> Match | None:
     named = re.search(_DATUM, key)
     datum = next(name for name in _DATUMS if name[-2:] == named[0][-2:]) if named else None
     for place, (name, spellings) in enumerate(_ALIASES["axes"].items()):
-        axis, ending = _either(spellings), f"(?:dd|deg|degrees|decimal|(?P<unit>{_unit_spellings('length')}))?"
+        axis, ending = (
+            _either(spellings),
+            f"(?:dd|dms|(?:dec|decimal)?deg(?:rees)?|decimal|(?P<unit>{_unit_spellings('length')}))?",
+        )
         for pattern in (f"(?P<point>.*?){axis}{ending}", f"{axis}(?P<point>.+?){ending}"):
             found = re.fullmatch(pattern, re.sub(_DATUM, "", key))
             if found and (point := _point(found["point"])):
