@@ -62,3 +62,12 @@ def test_the_fluid_of_bare_months_is_not_guessed():
     with pytest.raises(Refusal, match="monthly oil or monthly gas"):
         read(HEADERS, bare)
     assert read(HEADERS, bare, column={"volume": "gas_mcf"}).table.gas_12mo_mcf.notna().all()
+
+
+def test_oil_and_gas_in_files_or_rows_of_their_own_are_joined():
+    rows = months()
+    rows.loc[3, "oil"] = 0.0
+    oil, gas = rows.drop(columns="gas"), rows.drop(columns=["oil", "days"])
+    together = read(HEADERS, rows).monthly
+    for files in ([oil, gas], [gas, oil], [pd.concat([oil, gas])]):
+        pd.testing.assert_frame_equal(read(HEADERS, *files).monthly, together)

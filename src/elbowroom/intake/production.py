@@ -34,7 +34,7 @@ def clean_monthly(rows: pd.DataFrame) -> pd.DataFrame:
         well=well, month=calendar.astype("datetime64[us]")[month], key=well * 2**20 + calendar.astype(np.int64)[month]
     )
     repeated = reports.key.duplicated(keep=False)
-    months = pd.concat([reports[~repeated], _combined(reports[repeated])], join="inner").sort_values("key")
+    months = pd.concat([reports[~repeated], *_merged(reports[repeated])], join="inner").sort_values("key")
     return months.assign(well_id=ids.astype("str").take(months.well))[MONTHLY_COLUMNS].reset_index(drop=True)
 
 
@@ -88,6 +88,17 @@ def _reports(rows: pd.DataFrame) -> pd.DataFrame:
             **dict(zip(_VOLUMES, map(cleaned, volumes.T), strict=True)),
         }
     )
+
+
+def _merged(reports: pd.DataFrame) -> list[pd.DataFrame]:
+    """Oil and gas that are reported on rows or in files of their own do not amend each other."""
+    oil, gas = (reports[name].notna() for name in _VOLUMES)
+    apart = reports.key.isin(reports.key[oil & ~gas]) & reports.key.isin(reports.key[gas & ~oil])
+    if not apart.any():
+        return [_combined(reports)]
+    of_oil, of_gas = (_combined(reports[apart & has]).set_index("key") for has in (oil, gas))
+    both = of_oil.assign(gas_mcf=of_gas.gas_mcf, days=np.fmax(of_oil.days, of_gas.days))
+    return [_combined(reports[~apart]), both.reset_index()]
 
 
 def _combined(reports: pd.DataFrame) -> pd.DataFrame:
