@@ -13,6 +13,7 @@ from elbowroom.causal.features import Features
 from elbowroom.causal.forest import Forest
 from elbowroom.causal.noise import Noise
 from elbowroom.causal.ridge import Design, MixedModel, learn_spreads
+from elbowroom.causal.trees import Trees
 
 
 def independent(count, spread=1.0):
@@ -142,3 +143,9 @@ def test_a_blank_control_reads_as_what_its_companions_suggest():
     features = Features.learn(pd.DataFrame({"year": year, "frac": 3 * year}), ("year", "frac"))
     late, frac = features.blocks(pd.DataFrame({"year": [0.9], "frac": [np.nan]}))[0][0]
     assert frac == pytest.approx(late, rel=0.15)
+
+
+def test_trees_that_loop_are_rejected():
+    zeros = np.zeros(2, int)
+    with pytest.raises(ValueError, match="do not describe trees"):
+        Trees(zeros[:1], zeros, np.zeros(2), np.array([1, 0]), np.array([1, 0]), np.zeros(2))

@@ -70,7 +70,8 @@ def test_every_chart_draws_offline_and_saves_and_users_text_stays_text(study, tm
         page.goto(path.as_uri())
         assert page.locator("h1").inner_text() == MARKUP
         assert page.locator("figure").count() == page.locator("figure:has(.trace)").count() >= 9
-        assert f"No value for the outcome\t3\t{table.well_id[0]}" in page.locator("section").last.inner_text()
+        left_out = page.locator("section", has_text="No value for the outcome").inner_text()
+        assert f"No value for the outcome\t3\t{table.well_id[0]}" in left_out
         assert page.locator("img, a, canvas").count() == 0
         for kind, start in (("PNG", b"\x89PNG"), ("SVG", b"<svg")):
             with page.expect_download() as saved:

@@ -20,6 +20,12 @@ class Trees:
     right: Ints
     value: Floats
 
+    def __post_init__(self) -> None:
+        # Children come after their parents, so a damaged study file cannot send `leaves` round in a circle.
+        nodes = np.arange(len(self.left))
+        if ((self.left < nodes) | ((self.left > nodes) & (self.right <= nodes))).any():
+            raise ValueError("These arrays do not describe trees.")
+
     @classmethod
     def joined(cls, trees: Iterable[tuple[Ints, Floats, Ints, Ints, Floats]]) -> Self:
         """From each tree's (feature, threshold, left, right, value), with negative children at its leaves."""

@@ -8,7 +8,18 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from elbowroom.arrays import Flags, Floats
-from elbowroom.charts.theme import CAUSAL, LOSS_SCALE, MUTED, PARENT, SIBLING, STRATIFIED, faded, new_figure, plain
+from elbowroom.charts.theme import (
+    CAUSAL,
+    LOSS_SCALE,
+    MUTED,
+    PARENT,
+    SIBLING,
+    STRATIFIED,
+    faded,
+    finished,
+    new_figure,
+    plain,
+)
 from elbowroom.units import Length
 
 # Each kind of well has a shape as well as a colour.
@@ -83,7 +94,7 @@ def gun_barrel(
     layout["yaxis"] |= {"range": length.from_ft(down[::-1]).tolist(), "showgrid": not benches, "tickformat": ",.0f"}
     layout |= {"showlegend": True, **_backdrop(benches or {}, edges_ft or (), length)}
     # Checking every property would take ten times as long as the rest, and a slider waits on this.
-    return go.Figure({"data": [{"type": "scatter", **trace} for trace in traces], "layout": layout}, _validate=False)
+    return finished({"data": [{"type": "scatter", **trace} for trace in traces], "layout": layout})
 
 
 def _padded(feet: Floats, least_half: float, margin: float) -> Floats:

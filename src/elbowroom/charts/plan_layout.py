@@ -9,8 +9,8 @@ from plotly.colors import sample_colorscale
 from elbowroom.arrays import Floats
 from elbowroom.charts.gun_barrel import gun_barrel
 from elbowroom.charts.maps import map_scale, well_map
-from elbowroom.charts.plans import finished, line, quick_figure
-from elbowroom.charts.theme import CAUSAL, LOSS_SCALE, MUTED, VALUE_SCALE, faded
+from elbowroom.charts.plans import line, quick_figure
+from elbowroom.charts.theme import CAUSAL, LOSS_SCALE, MUTED, VALUE_SCALE, faded, finished
 from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal
 from elbowroom.planning.plan import Unit

@@ -9,7 +9,18 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
 from elbowroom.arrays import Floats
-from elbowroom.charts.theme import CAUSAL, MUTED, PLAIN_FOREST, TRUTH, VALUE_SCALE, faded, new_figure, plain
+from elbowroom.charts.theme import (
+    CAUSAL,
+    MUTED,
+    PLAIN_FOREST,
+    TRUTH,
+    VALUE_SCALE,
+    Trace,
+    faded,
+    finished,
+    new_figure,
+    plain,
+)
 from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal, Worth
 from elbowroom.study.core import Study
@@ -17,7 +28,6 @@ from elbowroom.study.plan_tables import PRICE_MULTIPLES
 from elbowroom.study.plan_wording import wells
 from elbowroom.study.plans import plain_volumes
 
-Trace = dict[str, Any]
 _ACROSS = "Wells per section, for the average bench"
 
 
@@ -144,10 +154,6 @@ def quick_figure(traces: list[Trace], x_title: str, y_title: str, height: int) -
     layout = new_figure(x_title, y_title, height).to_dict()["layout"]
     layout["legend"]["traceorder"] = "normal"
     return {"data": traces, "layout": layout}
-
-
-def finished(figure: dict[str, Any]) -> go.Figure:
-    return go.Figure(figure, _validate=False)
 
 
 def shades(count: int) -> list[str]:

@@ -7,6 +7,8 @@ import plotly.graph_objects as go
 
 from elbowroom.arrays import Floats
 
+Trace = dict[str, Any]
+
 NAIVE, STRATIFIED, CAUSAL, TRUTH = "#D55E00", "#E69F00", "#0072B2", "#009E73"
 PLAIN_FOREST = "#A6761D"
 PARENT, SIBLING, MUTED = "#CC79A7", "#56B4E9", "#8A8F98"
@@ -52,3 +54,8 @@ def add_band(figure: go.Figure, x: Floats, low: Floats, high: Floats, colour: st
         hoverinfo="skip",
         **{"showlegend": False, **trace},
     )
+
+
+def finished(figure: dict[str, Any]) -> go.Figure:
+    """A figure from plain values. Plotly's check of each value is most of the time that a large figure takes."""
+    return go.Figure(figure, _validate=False)

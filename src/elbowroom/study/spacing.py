@@ -7,6 +7,7 @@ from elbowroom.arrays import Ints
 from elbowroom.phrases import percent
 from elbowroom.spacing.completeness import completeness
 from elbowroom.spacing.measures import MEASURES, NOT_KNOWN, STAND_ALONE
+from elbowroom.spacing.neighbours import named_pairs
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
 from elbowroom.units import DAYS_PER_YEAR
@@ -145,7 +146,7 @@ def _described(study: Study, pairs: pd.DataFrame) -> pd.DataFrame:
         f"Below ({length.symbol})": length.from_ft(pairs.vertical_ft).round() + 0,
         "Overlap (%)": (100 * pairs.overlap).round(),
         "First production": of_neighbour(_dates(study)),
-        "Older by (days)": pairs.age_days.round(),
+        "Older by (days)": named_pairs(table, pairs).age_days,
         "Depleted as if aged (days)": pairs.depletion_days.where(pairs.age_days > 0).round(),
         "Bench": of_neighbour(table.formation),
         "Same zone": pairs.same_zone,
