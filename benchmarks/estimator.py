@@ -33,10 +33,11 @@ def ours(basin: Path) -> pd.DataFrame:
     return study.forecast(read_planned(basin / "planned.csv", study.wells))
 
 
-def peer(name: str, basin: Path) -> pd.DataFrame:
-    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+def peer(name: str, basin: Path) -> tuple[pd.DataFrame, float]:
+    """Its forecast, and the seconds that it says its fit and forecast took."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()) as printed:
         scoring("peers").main(name, basin, Path(folder, "out.csv"))
-        return pd.read_csv(Path(folder, "out.csv"))
+        return pd.read_csv(Path(folder, "out.csv")), float(printed.getvalue().split()[-2])
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -48,7 +49,7 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
 def scores(basin: Path, peers: list[str]) -> dict[str, float]:
     score = scoring("score").score
     row = {"wells": len(pd.read_csv(basin / "wells.csv")), **score(basin, ours(basin))}
-    theirs = {name: score(basin, peer(name, basin))["loss_rmse_points"] for name in peers}
+    theirs = {name: score(basin, peer(name, basin)[0])["loss_rmse_points"] for name in peers}
     return row | theirs | {"times_better": min(theirs.values(), default=np.nan) / row["loss_rmse_points"]}
 
 
@@ -113,18 +114,21 @@ def seeds(options: argparse.Namespace, scratch: Path) -> None:
 
 
 def speed(options: argparse.Namespace, scratch: Path) -> None:
-    """Each side reads the files, finds neighbours, fits and forecasts. Imports count only as whole processes."""
+    """In one process, each side's fit and forecast are timed, after its imports, reading and neighbour search."""
     import econml.dml  # noqa: F401
     import lightgbm  # noqa: F401
 
     basin = write_basin(Recipe.drawn(4 * FIRST_SEED, wells=5000), scratch / "speed")
-    own = seconds(ours, basin)
+    study = Study(read_wells([basin / "wells.csv"]))
+    planned = read_planned(basin / "planned.csv", study.wells)
+    print(f"{len(study.sample):,} wells")
+    own = seconds(lambda: study.fitted().forecast(planned))
     print(f"In one process: Elbowroom {own:.1f} s")
     for name in ("tuned", "grf", "econml"):
         if name == "grf" and not shutil.which("Rscript"):
             print("  grf skipped: Rscript is not on PATH")
             continue
-        theirs = seconds(peer, name, basin)
+        theirs = peer(name, basin)[1]
         print(f"  {name} {theirs:.1f} s, {theirs / own:.1f} times as long")
 
     def run(*arguments: object) -> float:

@@ -21,7 +21,7 @@ from elbowroom.synthetic.recipe import Recipe
 from elbowroom.workspace.study_file import save_study, study_bytes
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from browsing import PATIENCE_MS, QUIET, STOPWATCH, server
+from browsing import HIDE_CHARTS, PATIENCE_MS, QUIET, STOPWATCH, server
 
 PAUSE_S = (1.0, 3.0)  # a user reads the result before the next move
 
@@ -86,7 +86,7 @@ async def measure(address, study, users, moves, draw):
         fitter, *pages = [await arrive(browser, address, name) for name in ["Fitter", *names]]
         for page in pages:
             if not draw:
-                await page.add_style_tag(content=".stElementContainer:has(.stPlotlyChart) { display: none }")
+                await page.add_style_tag(content=HIDE_CHARTS)
             await go_to(page, "What-if")
         sliding = asyncio.gather(
             *(

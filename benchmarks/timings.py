@@ -23,7 +23,7 @@ from elbowroom.synthetic.recipe import Recipe
 from elbowroom.ui.shell import PAGES
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from browsing import STOPWATCH, chromium, go_to, server, settle
+from browsing import HIDE_CHARTS, STOPWATCH, chromium, go_to, server, settle
 
 Timings = Iterator[tuple[str, float]]
 
@@ -113,9 +113,9 @@ def redraw(page, act) -> float:
     """From the browser's message to the end of the run that it causes."""
     page.evaluate("runs.length = 0")
     act()
-    page.wait_for_function("runs.length > 0", polling=100, timeout=300_000)
+    page.wait_for_function("runs.length > 0", polling=100, timeout=60_000)
     settle(page)
-    page.wait_for_timeout(700)
+    page.wait_for_timeout(300)
     return page.evaluate("runs[0]") / 1000
 
 
@@ -128,24 +128,32 @@ def browser(case: Case, options: argparse.Namespace) -> Timings:
             page.add_init_script(STOPWATCH)
             page.goto(address)
             page.wait_for_timeout(10_000)  # as a visitor reads the Overview
-            for visit in ("first visit", "return"):
+            for visit in ("first visit", "return", "charts hidden"):
+                if visit == "charts hidden":  # without a GPU, drawing takes the same cores as the server
+                    yield from sliders(page, "")
+                    go_to(page, titles[0])
+                    page.add_style_tag(content=HIDE_CHARTS)
                 times = {
                     title: redraw(page, lambda title=title: go_to(page, title)) for title in [*titles[1:], titles[0]]
                 }
                 print(f"  {visit}: {', '.join(f'{title} {seconds:.2f}' for title, seconds in times.items())}")
                 yield f"page switch, {visit}, median", np.median(list(times.values()))
                 yield f"page switch, {visit}, slowest", max(times.values())
-            go_to(page, "What-if")
-            yield "What-if slider", slide(page, "New wells")
-            go_to(page, "Effects map")
-            page.get_by_role("radio", name="Loss at a spacing").click()
-            settle(page)
-            yield "Effects map slider", slide(page, "Spacing")
+            yield from sliders(page, ", charts hidden")
+
+
+def sliders(page, note: str) -> Timings:
+    go_to(page, "What-if")
+    yield f"What-if slider{note}", slide(page, "Frac size")
+    go_to(page, "Effects map")
+    page.get_by_role("radio", name="Loss at a spacing").click()
+    settle(page)
+    yield f"Effects map slider{note}", slide(page, "Spacing")
 
 
 def slide(page, name: str) -> float:
     slider = page.get_by_role("slider", name=name).first
-    return float(np.median([redraw(page, lambda: slider.press("ArrowRight")) for _ in range(5)]))
+    return float(np.median([redraw(page, lambda: slider.press("ArrowRight")) for _ in range(3)]))
 
 
 def cases(options: argparse.Namespace, scratch: Path) -> Iterator[tuple[str, Case]]:
@@ -177,4 +185,5 @@ if __name__ == "__main__":
         for label, case in cases(arguments, Path(folder)):
             print(label, flush=True)
             table[label] = {(via, what): s for via in arguments.through for what, s in interfaces[via](case, arguments)}
+            print({what: round(float(s), 2) for what, s in table[label].items()}, flush=True)
     print(pd.DataFrame(table).round(2).to_string())

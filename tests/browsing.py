@@ -14,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE_MS = 90_000
+HIDE_CHARTS = ".stElementContainer:has(.stPlotlyChart) { display: none }"
 # Times each run of the page, from the browser's message to the server's word that it has finished.
 STOPWATCH = """
 window.runs = [];

@@ -45,7 +45,7 @@ class FitSettings(Frozen):
     where: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     controls: tuple[str, ...] | None = None
     modifiers: tuple[str, ...] | None = None
-    folds: int = Field(default=10, ge=2, le=20)
+    folds: int = Field(default=5, ge=2, le=20)
     repeats: int = Field(default=2, ge=1, le=10)
     seed: int = Field(default=0, ge=0, lt=2**31)
 

@@ -10,6 +10,7 @@ from elbowroom.causal.curves import beside_parents, beside_sibling, row_of_sibli
 from elbowroom.causal.losses import Z95, Losses, LossModel, Traits, as_loss
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
+from elbowroom.units import FT_PER_MILE
 
 PARENT_YEARS = 3.0
 _POINTS = 60
@@ -49,11 +50,11 @@ def usual_spacing_ft(study: Study) -> float:
 
 
 def spacing_range_ft(study: Study) -> Floats:
-    """From the tightest spacing that was really drilled out to the neighbour limit."""
-    limit = study.settings.spacing.max_horizontal_ft
-    return np.geomspace(
-        np.clip(np.quantile(drilled_spacings_ft(study), 0.02), 0.05 * limit, 0.5 * limit), limit, _POINTS
-    )
+    """From the tightest rows that were really drilled out to the neighbour limit. One close pair is not a row."""
+    limit, measures = study.settings.spacing.max_horizontal_ft, study.measures.iloc[study.sample.rows]
+    rows_ft = FT_PER_MILE / measures.wells_per_section[measures.bounded == "Bounded"].dropna()
+    tightest = min(np.quantile(rows_ft, 0.05), usual_spacing_ft(study)) if len(rows_ft) else usual_spacing_ft(study)
+    return np.geomspace(np.clip(tightest, 0.05 * limit, 0.5 * limit), limit, _POINTS)
 
 
 def spacing_curve(study: Study, well: int | None = None, sides: tuple[int, ...] = (-1, 1)) -> Curve:
@@ -80,11 +81,12 @@ def vertical_curve(study: Study) -> Curve:
 def free_curve(study: Study) -> pd.DataFrame:
     """The unconstrained loss of a bounded well: spacing_ft, loss, loss_low, loss_high."""
     departures = study.result.departures
-    spacing = departures.spacing_ft.clip(min=spacing_range_ft(study)[0])
+    drawn = departures.spacing_ft >= spacing_range_ft(study)[0]
+    spacing = departures.spacing_ft[drawn]
     if not len(spacing):
         return pd.DataFrame(columns=["spacing_ft", "loss", "loss_low", "loss_high"], dtype=float)
     effect = _losses(study, row_of_siblings(spacing, study.settings.spacing), len(spacing)).effect
-    effect, margin = effect + departures.effect.estimate, Z95 * departures.effect.error
+    effect, margin = effect + departures.effect.estimate[drawn], Z95 * departures.effect.error[drawn]
     bounds = {"loss_low": as_loss(effect - margin), "loss_high": as_loss(effect + margin)}
     return pd.DataFrame({"spacing_ft": spacing, "loss": as_loss(effect), **bounds})
 
