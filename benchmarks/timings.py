@@ -5,6 +5,7 @@ python benchmarks/timings.py [--wells 500 5000 50000] [--real] [--through comman
 
 import argparse
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -96,6 +97,7 @@ def api(case: Case, options: argparse.Namespace) -> Timings:
         times["error, points"] = 100 * np.sqrt(((wells.loss - wells.true_loss) ** 2).mean())
         times["coverage"] = wells.true_loss.between(wells.loss_low - 0.005, wells.loss_high + 0.005).mean()
     yield from times.items()
+    yield "peak GiB so far", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 
 def first_chart(browser, home: Path, *study: Path) -> float:

@@ -24,7 +24,8 @@ def loss_curves(study: Study) -> None:
         show_chart(curves.parent_age_chart(study), "parent age curve")
     st.caption(
         "For a well of average rock and completion, with 95% bands. The curves are built so that a closer neighbour "
-        "never costs less. The grey points drop that rule, and show what the data say by themselves."
+        "never costs less. The grey points drop that rule, and show what the data say by themselves. "
+        "A step is where one more well in the row comes inside the neighbour limit."
     )
     show_chart(curves.separate_effects_chart(study), "separate effects")
 
