@@ -134,6 +134,12 @@ def test_too_few_pads_or_no_variation_is_refused():
         lonely.fitted()
 
 
+def test_more_wells_than_the_stated_limit_are_refused(study, monkeypatch):
+    monkeypatch.setattr("elbowroom.causal.first_stage.MAX_WELLS", 1000)
+    with pytest.raises(Refusal, match="at most 1,000 wells"):
+        Estimation.run(study.sample, FitSettings())
+
+
 def test_plans_outside_the_data_get_numbers_and_a_reason(basin, study):
     pad = basin.planned[basin.planned.pad_id == basin.planned.pad_id.mode()[0]]
     first, ends = pad.iloc[[0]], ["heel_longitude", "toe_longitude"]

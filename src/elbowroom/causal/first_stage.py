@@ -23,6 +23,7 @@ from elbowroom.progress import Progress, part_of, silent
 from elbowroom.settings import FitSettings
 
 MIN_PADS, MIN_CLUSTERS, _MIN_EXPOSED_PADS = 30, 15, 10
+MAX_WELLS = 300_000  # about 9 GiB
 _UNPENALISED = 10.0
 
 
@@ -87,6 +88,8 @@ class FirstStage:
 
 
 def fit_first_stage(sample: Sample, settings: FitSettings, progress: Progress = silent) -> FirstStage:
+    if len(sample) > MAX_WELLS:
+        raise Refusal(f"A fit takes at most {MAX_WELLS:,} wells, and this has {len(sample):,}. Filter to one area.")
     around = Surroundings.of(sample.pairs, len(sample), sample.window_days)
     _require_enough(sample, around)
     progress(0.0, "Learning the rock, and how noisy wells and pads are")
