@@ -16,8 +16,6 @@ _CHANCE_SHARE = 0.08
 def meters(sample: Sample) -> Ints:
     """A code for each well, shared by wells whose volumes are one measurement."""
     codes = np.arange(len(sample))
-    if len(sample) == 0:
-        return codes
     flagged = sample.table.allocated.groupby(sample.pad).transform("any").to_numpy()
     size = np.bincount(sample.pad)[sample.pad]
     by_length, equally = pd.Series(sample.log_yield), pd.Series(np.log1p(sample.volume))

@@ -35,6 +35,7 @@ class _Fold:
 
     @classmethod
     def of(cls, model: MixedModel, gram: Gram, test: Flags) -> Self:
+        # A copy of the rows is used here, so that its cached Gram matrix is not kept with the fold.
         training = gram.less(model.design.rows(test).gram(model.noise.rows(test)))
         return cls(test, model.design.rows(test), model.ridge(training))
 

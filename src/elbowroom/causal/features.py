@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from elbowroom.arrays import Floats
+from elbowroom.histories import epoch_days
+from elbowroom.units import DAYS_PER_YEAR
 
 _MIN_WELLS_PER_LEVEL, _MAX_LEVELS = 8, 60
 _MAX_INTERACTING = 12
@@ -18,7 +20,7 @@ def as_numbers(values: pd.Series) -> Floats:
     if values.dtype == np.float64:
         return np.asarray(values)
     if pd.api.types.is_datetime64_any_dtype(values):
-        return np.asarray((values.to_numpy() - np.datetime64(0, "D")) / np.timedelta64(1, "D") / 365.25)
+        return epoch_days(values) / DAYS_PER_YEAR
     return np.asarray(pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan))
 
 

@@ -90,11 +90,12 @@ def outcome_name(wells: WellSet, settings: FitSettings) -> str:
             "file, or name the column to use as the outcome."
         )
     kept, table = _matching(wells, settings), wells.table
+    main_fluid = "gas" if _gas_field(wells, kept) else "oil"
 
     def preference(name: str) -> tuple[float, bool, bool, bool, float]:
         column, values = wells.columns[name], table[name][kept]
         mostly_dry = (values > 0).sum() <= 0.5 * values.notna().sum()
-        wrong_fluid = column.fluid != ("gas" if _gas_field(wells, kept) else "oil")
+        wrong_fluid = column.fluid != main_fluid
         return (
             abs((column.months or 12) - 12),
             mostly_dry,

@@ -19,7 +19,7 @@ from elbowroom.planning.slots import legal_half_width
 from elbowroom.study.core import Study
 from elbowroom.study.plan_tables import well_names
 from elbowroom.study.plan_wording import volume
-from elbowroom.units import FT_PER_MILE
+from elbowroom.units import DAYS_PER_YEAR, FT_PER_MILE
 
 _UNKNOWN_BENCH_GAP_FT, _SHOWN_BEYOND_FT, _MOST_LABELS = 250.0, 1700.0, 12
 _CLICKABLE_POINTS = 70
@@ -127,6 +127,6 @@ def _existing_wells(study: Study, appraisal: Appraisal, shown: np.ndarray) -> tu
     names = [study.wells.table.well_id.iat[row] if row >= 0 else "Added parent" for row in existing.rows[shown]]
     notes = [
         f"{name}\n{years:.1f} years old\nLoses {percent(share)} of its remaining output" if years >= 0 else name
-        for name, years, share in zip(names, age / 365.25, lost[shown], strict=True)
+        for name, years, share in zip(names, age / DAYS_PER_YEAR, lost[shown], strict=True)
     ]
     return kinds.tolist(), notes

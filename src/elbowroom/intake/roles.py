@@ -10,7 +10,6 @@ from elbowroom.intake.questions import Topic
 from elbowroom.intake.tables import listed
 from elbowroom.wells import ENDS, Role, WellSet
 
-CONTROLS = (Role.ROCK, Role.DESIGN, Role.CONTEXT)
 # These place and name the wells, whatever else is said of them.
 FIXED = ("well_id", *ENDS, "longitude", "latitude", "set_aside", "lateral_estimated", "allocated", "flags")
 

@@ -45,11 +45,6 @@ def chosen_row(key: str) -> int | None:
     return row
 
 
-def clicked_row(figure: go.Figure, key: str) -> int | None:
-    show_map(figure, key)
-    return chosen_row(key)
-
-
 def table_downloads(table: pd.DataFrame, name: str) -> None:
     """CSV and Excel buttons; the files are built only when clicked."""
     with st.container(horizontal=True, width="content"):
