@@ -1,10 +1,8 @@
-import sys
-
 import pandas as pd
 import pytest
+from commands import run_command
 from intake.field import field
 
-from elbowroom.cli import main
 from elbowroom.settings import Settings, SpacingRules
 from elbowroom.synthetic.basin import make_basin
 from elbowroom.synthetic.recipe import Recipe
@@ -15,14 +13,7 @@ from elbowroom.workspace.study_file import load_study
 def run(monkeypatch, tmp_path, capsys):
     """Runs a command in an empty folder, and returns its exit status or message, and its standard error."""
     monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["elbowroom", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, capsys.readouterr().err
-
-    return run
+    return lambda *arguments: (run_command(*arguments), capsys.readouterr().err)
 
 
 def test_spacing_needs_no_production_and_follows_its_settings(run, tmp_path):

@@ -1,8 +1,10 @@
 """The options that answer what a user's files leave open."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -24,6 +26,25 @@ Meaning = Annotated[
 FileKind = Annotated[
     Said, typer.Option("--kind", metavar="FILE=KIND", help="wells, completions, geology, survey, monthly or skip.")
 ]
+_OPTIONS = {"dates": Dates, "decimal": Decimal, "crs": Crs, "unit": Unit, "column": Meaning, "kind": FileKind}
+
+
+def reads_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the reading options in place of its `answers` parameter, which receives what they say."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        answers = answers_from(**{topic: arguments.pop(topic) for topic in _OPTIONS})
+        with asking():
+            command(answers=answers, **arguments)
+
+    parameters = [own for own in signature(command).parameters.values() if own.name != "answers"]
+    for topic, option in _OPTIONS.items():
+        parameters.append(Parameter(topic, Parameter.KEYWORD_ONLY, default=None, annotation=option))
+    # Typer builds its options from these two.
+    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
 
 
 def answers_from(**options: Said) -> "Answers":

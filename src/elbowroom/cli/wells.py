@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from elbowroom.cli.common import Out, report_progress, say, spare
-from elbowroom.cli.reading import Crs, Dates, Decimal, FileKind, Meaning, Said, Unit, answers_from, asking
+from elbowroom.cli.reading import Said, answers_from, reads_files
 from elbowroom.errors import Refusal
 
 if TYPE_CHECKING:
@@ -20,23 +20,13 @@ SettingsFile = Annotated[Path | None, typer.Option(help="A TOML file of settings
 
 
 @commands.command()
-def spacing(
-    files: Files,
-    out: Out,
-    settings: SettingsFile = None,
-    dates: Dates = None,
-    decimal: Decimal = None,
-    crs: Crs = None,
-    unit: Unit = None,
-    column: Meaning = None,
-    kind: FileKind = None,
-) -> None:
+@reads_files
+def spacing(files: Files, out: Out, answers: "Answers", settings: SettingsFile = None) -> None:
     """Write every well's neighbours."""
     from elbowroom.spacing.neighbours import named_pairs
     from elbowroom.workspace.exports import write_table
 
     spare(out, *files, settings)
-    answers = answers_from(dates=dates, decimal=decimal, crs=crs, unit=unit, column=column, kind=kind)
     study = _read(files, answers, _settings(settings), out)
     wells = study.wells
     write_table(named_pairs(wells.table, study.pairs), out)
@@ -46,21 +36,17 @@ def spacing(
 
 
 @commands.command()
+@reads_files
 def fit(
     files: Files,
     out: Out,
+    answers: "Answers",
     outcome: Annotated[str | None, typer.Option(metavar="COLUMN", help="By default, 12-month oil or gas.")] = None,
     where: Annotated[Said, typer.Option(metavar="COLUMN=VALUE", help="Fit these; the rest stay neighbours.")] = None,
     settings: SettingsFile = None,
     include: Annotated[Said, typer.Option(metavar="COLUMN", help="Use this column as a control.")] = None,
     role: Annotated[Said, typer.Option(metavar="COLUMN=ROLE", help="rock, design, context, outcome or label.")] = None,
     accounts: Annotated[Path | None, typer.Option(help="Also write what became of each row.", dir_okay=False)] = None,
-    dates: Dates = None,
-    decimal: Decimal = None,
-    crs: Crs = None,
-    unit: Unit = None,
-    column: Meaning = None,
-    kind: FileKind = None,
 ) -> None:
     """Fit the wells, and save the study."""
     from elbowroom.study.accounts import Accounts
@@ -71,7 +57,7 @@ def fit(
     for target in filter(None, (out, accounts)):
         spare(target, *files, settings)
     roles = [*(f"{name}=context" for name in include or ()), *(role or ())]
-    answers = answers_from(dates=dates, decimal=decimal, crs=crs, unit=unit, column=column, kind=kind, role=roles)
+    answers = answers | answers_from(role=roles)
     study = _read(files, answers, _with_choices(_settings(settings), outcome, where or []), out)
     _say_accounts(study)
     study = study.fitted(report_progress)
@@ -106,8 +92,7 @@ def _read(files: list[Path], answers: "Answers", settings: "Settings", out: Path
     from elbowroom.study.core import Study
     from elbowroom.study.spacing import rules_sentence
 
-    with asking():
-        study = Study(read_wells(files, answers), settings, name=out.stem)
+    study = Study(read_wells(files, answers), settings, name=out.stem)
     for note in study.wells.notes:
         say(note)
     say(rules_sentence(study))

@@ -34,6 +34,9 @@ class Answers:
         given = {**self.given, (topic, subject): answer}
         return type(self)({key: said for key, said in given.items() if said})
 
+    def __or__(self, later: "Answers") -> Self:
+        return type(self)({**self.given, **later.given})
+
     def on(self, topic: Topic) -> dict[str, str]:
         return {subject: answer for (about, subject), answer in self.given.items() if about == topic}
 

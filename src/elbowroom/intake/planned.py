@@ -27,7 +27,7 @@ _SAME_LATERAL_FT = 100.0
 def as_in_study(wells: WellSet, answers: Answers) -> Answers:
     """`answers`, on top of what the study's own headers turned out to mean."""
     meant = {(Topic.COLUMN, c.header): name for name, c in wells.columns.items() if c.header and name in FIELDS}
-    return Answers({**meant, **answers.given})
+    return Answers(meant) | answers
 
 
 def assemble_planned(layouts: Sequence[Layout], wells: WellSet, answers: Answers, log: Log) -> pd.DataFrame:
