@@ -28,6 +28,11 @@ MCF_PER_UNIT = {
 Amount = TypeVar("Amount", float, Floats, pd.Series)
 
 
+def typeset(unit: str) -> str:
+    """A unit as people read it. Files and options spell it in ASCII."""
+    return unit.replace("m3", "m³")
+
+
 @dataclass(frozen=True)
 class Length:
     """The unit in which a user reads and types distances."""

@@ -12,7 +12,7 @@ import pandas as pd
 from elbowroom.digest import digest
 from elbowroom.frame import Frame
 from elbowroom.laterals import Laterals
-from elbowroom.units import BBL_PER_UNIT, MCF_PER_UNIT
+from elbowroom.units import BBL_PER_UNIT, MCF_PER_UNIT, typeset
 
 ENDS = ["heel_longitude", "heel_latitude", "toe_longitude", "toe_latitude"]
 
@@ -41,10 +41,18 @@ class Column:
     months: float | None = None
     header: str = ""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "unit", typeset(self.unit))
+
+    @property
+    def plain_unit(self) -> str:
+        """The unit in ASCII, for files that programs read."""
+        return self.unit.replace("m³", "m3")
+
     @property
     def field_units(self) -> float | None:
         """Barrels (or Mcf, for gas) in one of this outcome's units; None where the unit is unknown."""
-        return (MCF_PER_UNIT if self.fluid == "gas" else BBL_PER_UNIT).get(self.unit)
+        return (MCF_PER_UNIT if self.fluid == "gas" else BBL_PER_UNIT).get(self.plain_unit)
 
     @property
     def title(self) -> str:

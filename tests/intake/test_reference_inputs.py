@@ -46,7 +46,7 @@ def test_vaca_muerta_agrees_with_its_published_distances_and_no_production_is_a_
     both = published.merge(named_pairs(wells.table, study.pairs), left_on=["child", "parent"], right_on=IDS)
     assert len(both) > 700
     assert (both.horizontal_ft * 0.3048 - both.perp_m).abs().median() < 3
-    assert (len(wells), study.outcome.unit) == (4625, "thousand m3")
+    assert (len(wells), study.outcome.unit) == (4625, "thousand m³")
     assert not [name for name in study.sample.controls if "oil" in name or "gas" in name or name in ("gor", "n_meses")]
     assert wells.table.tvd_ft.between(3000, 20_000).sum() == wells.table.tvd_ft.count() > 1800
 

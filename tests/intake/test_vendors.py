@@ -136,7 +136,7 @@ def test_geoscout_with_two_datums_and_hemisphere_letters():
     assert_is_the_field(wells)
     np.testing.assert_allclose(wells.table[ENDS], true[ENDS], atol=3e-5)
     assert wells.table.porosity.tolist() == [0.06] * 4
-    assert [wells.columns[name].unit for name in wells.named(Role.OUTCOME)] == ["m3", "thousand m3"]
+    assert [wells.columns[name].unit for name in wells.named(Role.OUTCOME)] == ["m³", "thousand m³"]
 
 
 def test_argentina_is_metric_and_adds_both_sands():

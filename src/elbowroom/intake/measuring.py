@@ -12,7 +12,7 @@ from elbowroom.intake.log import Log, counted
 from elbowroom.intake.questions import Question, Topic
 from elbowroom.intake.vocabulary import FIELDS, UNITS, Field, Outcome, unit_named
 from elbowroom.spacing.ready_made import READY_MADE
-from elbowroom.units import METRES_PER_FT
+from elbowroom.units import METRES_PER_FT, typeset
 
 STATED, ANSWERED = "stated in the header", "as you said"
 _NULL_CODES = [-999, -999.25, -9999, -99999]
@@ -129,7 +129,7 @@ class Measurer:
         elif found := self._inferred(header, meaning, size_of(values), guess):
             unit, grounds = found
             if meaning.quantity not in ("angle", "duration") and unit != "fraction":
-                self.log.note(f"{name}: '{header}' is read in {unit} ({grounds}).")
+                self.log.note(f"{name}: '{header}' is read in {typeset(unit)} ({grounds}).")
         else:
             self.log.note(f"{name}: the unit of '{header}' is not known, so it has no price.")
             return None
@@ -163,10 +163,10 @@ class Measurer:
     def _question(self, header: str, size: float, units: list[str]) -> Question:
         return Question(
             f"{self.layout.name}: '{header}' names no unit, and values such as {size:,.0f} could be in "
-            f"{' or '.join(units)}. Say which, or put the unit in the header.",
+            f"{typeset(' or '.join(units))}. Say which, or put the unit in the header.",
             Topic.UNIT,
             subject_of(self.layout.name, header),
-            {unit: _UNIT_WORDS.get(unit, unit) for unit in units},
+            {unit: _UNIT_WORDS.get(unit, typeset(unit)) for unit in units},
         )
 
     def _possible(self, header: str, meaning: Field, values: pd.Series) -> pd.Series:

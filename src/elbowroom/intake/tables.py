@@ -24,7 +24,7 @@ _BLANK_WORDS = ["", "-", "--", "–", "—", ".", "?", "na", "n/a", "n.a.", "nan
 _BLANK_WORDS += ["none", "<na>", "#n/a", "#value!", "#div/0!", "#ref!", "#num!", "#name?", "\\n", "s/d"]
 _BLANKS = pa.array([spell(w) for w in _BLANK_WORDS for spell in (str.lower, str.upper, str.title)] + ["NaN", "NaT"])
 _UNIT_CELL = re.compile(
-    r"[(\[]?(ft|feet|m|metres|meters|deg|degrees|°|bbl|stb|mcf|m3|lbs?|gal|%|days)(/\w+)?[)\]]?", re.I
+    r"[(\[]?(ft|feet|m|metres|meters|deg|degrees|°|bbl|stb|mcf|m[3³]|lbs?|gal|%|days)(/\w+)?[)\]]?", re.I
 )
 
 

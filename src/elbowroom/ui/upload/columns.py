@@ -15,6 +15,7 @@ from elbowroom.intake.vocabulary import UNITS
 from elbowroom.study.draft import MEANING_LABELS
 from elbowroom.ui.elements import inert
 from elbowroom.ui.upload.files import draft, edition, give_answer, set_draft
+from elbowroom.units import typeset
 from elbowroom.wells import Role, WellSet
 
 ROLE_LABELS = {
@@ -138,7 +139,7 @@ def _header_table(layout: Layout) -> None:
     units = list(dict.fromkeys(unit for quantity in UNITS.values() for unit in quantity))
     menus = {
         "Read as": st.column_config.SelectboxColumn(options=MEANING_LABELS.values(), required=True),
-        "Unit": st.column_config.SelectboxColumn(options=units),
+        "Unit": st.column_config.SelectboxColumn(options=units, format_func=typeset),
     }
     fixed = [name for name in table if name not in menus]
     st.data_editor(table, column_config=menus, disabled=fixed, hide_index=True, key=key, on_change=keep, placeholder="")
