@@ -25,6 +25,27 @@ def test_csv_marks_text_that_looks_like_a_formula_and_leaves_numbers_alone(dtype
     assert rows == [[f"'{text}", "-0.5"] for text in FORMULAS] + [[text, "-0.5"] for text in TEXT]
 
 
+@pytest.mark.parametrize("rows", [slice(None), slice(0), slice(2, 3)])
+def test_csv_spells_every_kind_of_value_as_pandas_does(rows):
+    days = pd.to_datetime(["2020-01-02", "2021-03-04", None])
+    columns = {
+        "text, quoted": ['a "b"', "c,\nd", None],
+        "float": [500.0, 1e-7 / 3, np.nan],
+        "single": np.array([0.1, 1e20, np.inf], np.float32),
+        "count": pd.array([-3, 10**12, None], "Int64"),
+        "flag": [True, False, True],
+        "day": days,
+        "date": pd.Series(days).astype("date32[pyarrow]"),
+        "time": days + pd.Timedelta(hours=3),
+        "mixed": [-1, True, None],
+        "class": pd.Categorical(["x", "x", None]),
+        7: np.nan,
+    }
+    table = pd.DataFrame(columns)[rows]
+    for part in (table, table[["float"]]):
+        assert csv_bytes(part).decode() == part.to_csv(index=False, lineterminator="\r\n")
+
+
 def test_csv_has_a_byte_order_mark_only_where_excel_needs_one():
     assert csv_bytes(pd.DataFrame({"id": ["A"]})) == b"id\r\nA\r\n"
     assert csv_bytes(pd.DataFrame({"id": ["Ñ"]})).startswith(b"\xef\xbb\xbf")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from elbowroom.intake import Answers
     from elbowroom.settings import Settings
     from elbowroom.study.core import Study
+    from elbowroom.wells import WellSet
 
 commands = typer.Typer()
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", exists=True, dir_okay=False)]
@@ -24,15 +25,17 @@ SettingsFile = Annotated[Path | None, typer.Option(help="A TOML file of settings
 def spacing(files: Files, out: Out, answers: "Answers", settings: SettingsFile = None) -> None:
     """Write every well's neighbours."""
     from elbowroom.spacing.neighbours import named_pairs
+    from elbowroom.spacing.table import drilled_pairs
     from elbowroom.workspace.exports import write_table
 
     spare(out, *files, settings)
-    study = _read(files, answers, _settings(settings), out)
-    wells = study.wells
-    write_table(named_pairs(wells.table, study.pairs), out)
+    chosen = _settings(settings)
+    wells = _read(files, answers, chosen)
+    pairs = drilled_pairs(wells, chosen.spacing)
+    write_table(named_pairs(wells.table, pairs), out)
     for reason, rows in wells.left_out.reason.value_counts().items():
         say(f"{rows:8,}  {reason}")
-    say(f"{len(wells):,} wells, {wells.laterals.drawn.sum():,} with a lateral: {len(study.pairs):,} rows written.")
+    say(f"{len(wells):,} wells, {wells.laterals.drawn.sum():,} with a lateral: {len(pairs):,} rows written.")
 
 
 @commands.command()
@@ -50,6 +53,7 @@ def fit(
 ) -> None:
     """Fit the wells, and save the study."""
     from elbowroom.study.accounts import Accounts
+    from elbowroom.study.core import Study
     from elbowroom.study.wording import headline
     from elbowroom.workspace.exports import write_table
     from elbowroom.workspace.study_file import save_study
@@ -58,7 +62,8 @@ def fit(
         spare(target, *files, settings)
     roles = [*(f"{name}=context" for name in include or ()), *(role or ())]
     answers = answers | answers_from(role=roles)
-    study = _read(files, answers, _with_choices(_settings(settings), outcome, where or []), out)
+    chosen = _with_choices(_settings(settings), outcome, where or [])
+    study = Study(_read(files, answers, chosen), chosen, name=out.stem)
     _say_accounts(study)
     study = study.fitted(report_progress)
     if accounts:
@@ -87,16 +92,14 @@ def _with_choices(settings: "Settings", outcome: str | None, where: list[str]) -
     )
 
 
-def _read(files: list[Path], answers: "Answers", settings: "Settings", out: Path) -> "Study":
+def _read(files: list[Path], answers: "Answers", settings: "Settings") -> "WellSet":
     from elbowroom.intake import read_wells
-    from elbowroom.study.core import Study
-    from elbowroom.study.spacing import rules_sentence
+    from elbowroom.spacing.wording import rules_in_words
 
-    study = Study(read_wells(files, answers), settings, name=out.stem)
-    for note in study.wells.notes:
+    wells = read_wells(files, answers)
+    for note in (*wells.notes, rules_in_words(settings)):
         say(note)
-    say(rules_sentence(study))
-    return study
+    return wells
 
 
 def _say_accounts(study: "Study") -> None:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from elbowroom.arrays import Flags
 from elbowroom.settings import SpacingRules
-from elbowroom.spacing.missing_laterals import estimated_laterals
 from elbowroom.spacing.other_parents import other_parents
 from elbowroom.spacing.ready_made import has_ready_made, with_ready_made
 from elbowroom.wells import ENDS, Column, Role, WellSet, standard_table
@@ -101,6 +100,9 @@ def _of_another_play(wells: WellSet, horizontal: Flags) -> Flags:
 def _with_estimates(wells: WellSet) -> WellSet:
     if wells.laterals.drawn.all():
         return wells
+    # It brings SciPy, which a complete field's spacing does not need.
+    from elbowroom.spacing.missing_laterals import estimated_laterals
+
     ends = estimated_laterals(wells, _horizontal(wells, area_column(wells)) & ~wells.laterals.drawn)
     if ends.empty:
         return wells

@@ -8,6 +8,7 @@ from elbowroom.phrases import percent
 from elbowroom.spacing.completeness import completeness
 from elbowroom.spacing.measures import MEASURES, NOT_KNOWN, STAND_ALONE
 from elbowroom.spacing.neighbours import named_pairs
+from elbowroom.spacing.wording import rules_in_words
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
 from elbowroom.units import DAYS_PER_YEAR
@@ -32,14 +33,7 @@ def spacing_sentence(study: Study) -> str:
 
 def rules_sentence(study: Study) -> str:
     """The thresholds, to print beside any result that rests on them."""
-    rules, text = study.settings.spacing, study.length.text
-    return (
-        f"A neighbour is within {rules.max_angle_deg:g}° of parallel, alongside for at least {rules.min_overlap:.0%} "
-        f"of the well, and within {text(rules.max_horizontal_ft)} across and {text(rules.max_vertical_ft)} vertically."
-        f" A parent started over {rules.sibling_days:g} days earlier. Same zone is the same bench or, without labels, "
-        f"within {text(rules.same_zone_ft)}. A side is bounded by a same-zone neighbour within "
-        f"{text(rules.bounded_ft)}."
-    )
+    return rules_in_words(study.settings)
 
 
 def shown_measure(study: Study, name: str) -> tuple[str, pd.Series]:

@@ -8,29 +8,53 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from elbowroom.arrays import Ints
 from elbowroom.errors import Refusal
 from elbowroom.wells import ENDS
 from elbowroom.workspace.files import write_atomically
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_BLANK_ROW = '""'  # readers skip an empty line
 _EXCEL_ROWS = 2**20 - 1
 # A CSV file under one of these names would fail in the program that opens it.
 _OTHER_FORMATS = {".gpkg", ".shp", ".geojson", ".json", ".parquet", ".xls", ".xlsm", ".ods", ".pdf", ".elbowroom"}
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    guarded = table.copy()
-    for name in table.select_dtypes(["str", "object", "category"]):
-        guarded[name] = table[name].map(_as_text)
-    text: str = guarded.rename(columns=_as_text).to_csv(index=False, lineterminator="\r\n")
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+    pandas' writer takes several times as long, and Arrow's quotes all text and spells numbers and flags otherwise.
+    """
+    columns = (_csv_cells(header, values) for header, values in table.items())
+    lines = pc.binary_join_element_wise(*columns, pa.scalar(",", pa.large_string())).to_pylist()
+    text = "\r\n".join(line or _BLANK_ROW for line in lines) + "\r\n"
     # Excel reads accents as UTF-8 only after a byte order mark.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
-def _as_text(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+def _csv_cells(header: object, values: pd.Series) -> pa.Array:
+    """A column under its header. Each distinct value is spelt once."""
+    codes, spelt = _spellings(values)
+    cells = pd.Series([_as_text(header), "", *spelt], dtype="str")
+    cells = cells.mask(cells.str.contains(r'[,"\r\n]'), '"' + cells.str.replace('"', '""') + '"')
+    return pa.array(cells, pa.large_string()).take(np.r_[0, codes + 2])  # a blank's code is -1
+
+
+def _spellings(values: pd.Series) -> tuple[Ints, list[str]]:
+    """A code for each value, and the text of each code."""
+    if values.dtype == object:  # 1 and True would share a code
+        return np.where(values.isna(), -1, np.arange(len(values))), list(map(_as_text, values))
+    # Adding zero turns the -0.0 of a rounded number into 0.0.
+    codes, distinct = pd.factorize(values + 0 if values.dtype.kind == "f" else values)
+    is_text = values.dtype.kind in "OU"
+    return codes, list(map(_as_text, distinct.tolist())) if is_text else pd.Series(distinct).astype("str").tolist()
+
+
+def _as_text(value: object) -> str:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else str(value)
 
 
 def excel_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
