@@ -62,11 +62,23 @@ def test_a_drilled_wells_id_stands_in_for_it_only_in_its_place(wells):
 @pytest.mark.parametrize(
     ("table", "cause"),
     [(plan(("a", "a")), "have the id 'a'"), (plan(("a", None)), "row 3 cannot be forecast"),
+     (pd.concat([plan(), plan()[:1]]), "row 4: two planned wells have the id 'z'"),
      (plan(toe_latitude=[40.52, None]), "no usable lateral: a")],
 )  # fmt: skip
 def test_no_planned_well_is_dropped_in_silence(wells, table, cause):
     with pytest.raises(Refusal, match=cause):
         read_planned(csv(table), wells)
+
+
+@pytest.mark.parametrize("ids", [["a", "A"], ["01", "1"], ["NA", "SA"]])
+def test_planned_wells_whose_ids_look_alike_or_blank_each_get_a_row(wells, ids):
+    assert read_planned(csv(plan(ids)), wells).well_id.tolist() == ids
+
+
+def test_two_layouts_under_the_same_ids_are_refused(wells):
+    wider = plan().assign(toe_longitude=lambda table: table.toe_longitude + 0.001)
+    with pytest.raises(Refusal, match=r"wide\.csv, row 2: two planned wells have the id 'z'"):
+        read_planned(Source("plan.zip", zipped(tight_csv=csv(plan()).content, wide_csv=csv(wider).content)), wells)
 
 
 def test_a_planned_well_far_from_the_field_stays_where_it_is_put(wells):

@@ -15,7 +15,7 @@ from elbowroom.intake import Question
 from elbowroom.intake.dates import parse_dates
 from elbowroom.intake.formats import read_table
 from elbowroom.intake.heels import estimate_heels
-from elbowroom.intake.ids import match_ids
+from elbowroom.intake.ids import identify
 from elbowroom.study.accounts import Accounts
 from elbowroom.study.core import Study
 from elbowroom.wells import ENDS, REPEATED_ROW, Role
@@ -75,7 +75,7 @@ def test_the_order_of_day_and_month_is_never_guessed():
      ("200/a-012-B/094-H-05/00", "200A012B094H0502"), ("123", "000123")],
 )  # fmt: skip
 def test_spellings_of_one_well_match(spelt, known):
-    assert match_ids(pd.Series([spelt]), pd.Series([known])).tolist() == [known]
+    assert identify(pd.Series([spelt])).key[0] == identify(pd.Series([known])).key[0]
 
 
 @pytest.mark.parametrize(

@@ -59,19 +59,32 @@ def test_an_answer_about_a_file_does_not_pass_to_its_replacement():
     assert draft.with_sources([*draft.sources, csv(AMBIGUOUS[:3])]).wells is None
 
 
+@pytest.mark.parametrize(
+    ("file", "columns", "name"),
+    [
+        ("Smith Ranch v1.2.csv", {}, "Smith Ranch v1.2"),
+        ("WellHeaders (2).csv", {"Basin": "DELAWARE", "Formation": "Wolfcamp"}, "Delaware 2017–2022"),
+        ("wells.csv", {"Formation": list("abcd"), "Field Name": "Wattenberg"}, "Wattenberg 2017–2022"),
+        ("wells.csv", {"first_production_date": None}, "Wells"),
+    ],
+)
+def test_a_study_is_named_after_its_file_or_else_its_wells(file, columns, name):
+    assert Draft().with_sources([csv(field().assign(**columns), file)]).name == name
+
+
 def test_a_dropped_file_outlives_a_page_switch_and_goes_to_a_fit(study, tmp_path):
     save_study(study, tmp_path / "start.study")
     table = study.wells.table.iloc[:400].drop(columns=["longitude", "latitude", "lateral_estimated"])
-    table.to_csv(tmp_path / "my wells.csv", index=False, sep=";", decimal=",")
+    table.to_csv(tmp_path / "my field.csv", index=False, sep=";", decimal=",")
     with server(tmp_path / "start.study") as (address, _), chromium() as browser:
         page = open_page(browser, f"{address}/upload")
-        page.locator("input[type=file]").set_input_files(tmp_path / "my wells.csv")
+        page.locator("input[type=file]").set_input_files(tmp_path / "my field.csv")
         expect(page.get_by_role("heading", name="400 wells read")).to_be_visible()
         settle(page)
         go_to(page, "Spacing")
         go_to(page, "Upload")
         page.get_by_role("button", name="Use these wells and fit").click()
-        expect(page.get_by_text("my wells · 400 wells")).to_be_visible()
+        expect(page.get_by_text("my field · 400 wells")).to_be_visible()
         expect(page.get_by_role("button", name="Cancel")).to_be_hidden()
         go_to(page, "Overview")
         expect(page.get_by_role("heading", name="12-month oil").first).to_be_visible()

@@ -1,6 +1,6 @@
 """Files in, a checked well set out.
 
-Bytes become text tables (`formats`), whose columns are recognised (`layout`) and converted (`records`). The
+Bytes become text tables (`formats`), whose columns are recognised (`classifying`) and converted (`records`). The
 tables are joined (`joining`) and each lateral is drawn (`drawing`); `assembly` runs those steps in order.
 """
 

@@ -12,6 +12,7 @@ from elbowroom.intake.derived import with_intensities, with_lengths, with_one_sp
 from elbowroom.intake.drawing import with_laterals
 from elbowroom.intake.joining import join
 from elbowroom.intake.layout import Kind, Layout
+from elbowroom.intake.likely import check_depth
 from elbowroom.intake.linking import link
 from elbowroom.intake.locating import ground_ft, has_old_datum, locate
 from elbowroom.intake.log import Log, counted
@@ -92,6 +93,7 @@ def gather(
         own, own_ids = _well_rows(layout, ids)
         points = locate(own, own_ids.key, answers, doubt_datum, log)
         drawn_ft = ground_ft(points, "heel", "toe").fillna(ground_ft(points, "surface", "toe"))
+        check_depth(own, drawn_ft)
         system = own_system(layout, answers, drawn_ft, ids.key)
         precedents.systems |= {system} if system else set()
         prepared.append((Measurer(layout, ids.key, system, answers, precedents, log), ids, points))

@@ -11,7 +11,7 @@ import pyarrow.csv
 
 from elbowroom.errors import Refusal
 from elbowroom.intake.sources import Source
-from elbowroom.intake.tables import HEADER_ROWS, IsKnown, Table, check_shape, find_header, tidy_cells
+from elbowroom.intake.tables import HEADER_ROWS, IsKnown, Table, check_shape, find_header, tidy_table
 
 _HEAD_CHARACTERS = 130_000
 
@@ -32,7 +32,7 @@ def read_delimited(source: Source, is_known: IsKnown) -> Table:
     header = head[place] or [""]
     check_shape(source.name, text.count("\n"), len(header))
     body = _body(source.name, text, separator, len(header), place + 1)
-    return Table(source.name, tidy_cells(source.name, header, body), usual_decimal=None if separator == ";" else ".")
+    return tidy_table(source.name, header, body, usual_decimal=None if separator == ";" else ".")
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:

@@ -13,7 +13,7 @@ import shapely
 
 from elbowroom.errors import Refusal
 from elbowroom.intake.sources import Source
-from elbowroom.intake.tables import Table, check_shape, tidy_cells
+from elbowroom.intake.tables import Table, check_shape, tidy_table
 from elbowroom.intake.workbooks import cell_text, typed_table, with_shapes
 
 _SHAPEFILE_START = b"\x00\x00\x27\x0a"
@@ -31,7 +31,7 @@ def read_geojson(source: Source) -> Table:
     headers = list(dict.fromkeys(header for row in rows for header in row))
     check_shape(source.name, len(rows), len(headers))
     body = pd.DataFrame({h: [cell_text(row.get(h)) for row in rows] for h in headers}, range(1, len(rows) + 1))
-    table = Table(source.name, tidy_cells(source.name, headers, body), decimal=".")
+    table = tidy_table(source.name, headers, body, decimal=".")
     return with_shapes(table, shapes, crs if re.fullmatch(r"[\w:.]+", crs) else None)
 
 

@@ -34,15 +34,18 @@ def identify(text: pd.Series, header: str = "") -> pd.DataFrame:
         if (uwi := bare.str.match(pattern)).any():
             place, event = (bare[uwi].str.replace(pattern, group, regex=True) for group in (r"\1", r"\2"))
             found.loc[uwi, "key"], found.loc[uwi, "bore"] = "uwi " + place, event.str.zfill(2)
-    if re.search("api|uwi", header_key(header)):
+    if is_api_header(header):
         found = found.mask(bare.str.fullmatch("0+"), axis=0)
     return pd.DataFrame({name: found[name].array.take(codes, allow_fill=True) for name in found}, text.index)
 
 
-def match_ids(ids: pd.Series, known_ids: pd.Series) -> pd.Series:
-    """For each of `ids`, the one of `known_ids` that is the same well, however each is spelt; else NaN."""
-    known = identify(known_ids.astype("str")).dropna().drop_duplicates("key").set_index("key").well_id
-    return identify(ids.astype("str")).key.map(known)
+def is_official(keys: pd.Series) -> pd.Series:
+    """Which keys are API numbers or Canadian UWIs, all of whose spellings are one well."""
+    return keys.str.match("api |uwi ")
+
+
+def is_api_header(header: str) -> bool:
+    return bool(re.search("api|uwi", header_key(header)))
 
 
 def _whole(ids: pd.Series, header: str) -> pd.Series:
@@ -65,7 +68,7 @@ def _whole(ids: pd.Series, header: str) -> pd.Series:
 
 def _are_api_numbers(digits: pd.Series, lost_zero: pd.Series, header: str) -> bool:
     """Other long numbers must not be cut to ten digits, or given a zero."""
-    if digits.empty or re.search("api|uwi", header_key(header)):
+    if digits.empty or is_api_header(header):
         return not digits.empty
     likely = digits.str.fullmatch(_LIKELY_API) & ~(lost_zero & ~digits.str.match("0[1-5]"))
     return bool(likely.mean() > 0.8 and digits.str[:10].nunique() >= len(digits) / 3)

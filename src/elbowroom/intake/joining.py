@@ -26,6 +26,7 @@ _LATERAL_ORDER = [Kind.LATERALS, Kind.SURVEY]
 def join(tables: Sequence[Records], log: Log) -> tuple[pd.DataFrame, dict[str, Column]]:
     """The wells by key, and their columns. Where tables disagree, the earlier one is believed."""
     tables = _in_shared_units([replace(table, rows=one_row_each(table, log)) for table in tables])
+    _check_same_wells(tables)
     has_list = any(table.kind == Kind.WELLS for table in tables)
     listing = [table for table in tables if _lists_wells(table, has_list)] or tables
     keys = pd.Index(pd.concat([table.rows.key for table in listing]).unique())
@@ -40,6 +41,24 @@ def join(tables: Sequence[Records], log: Log) -> tuple[pd.DataFrame, dict[str, C
         wells = _filled(wells, rows.set_index("key").drop(columns=_PLACES, errors="ignore").reindex(keys))
         columns |= {name: column for name, column in table.columns.items() if name not in columns}
     return pd.concat([wells, _places(tables, keys)], axis=1), columns
+
+
+def _check_same_wells(tables: Sequence[Records]) -> None:
+    """Two files that each number their wells from 1 would be taken for one set of wells."""
+    drawn = [
+        table.rows[["key", "well_id", *axes("toe")]].assign(file=table.name) for table in filter(_is_drawn, tables)
+    ]
+    if len(drawn) < 2:
+        return
+    rows = pd.concat(drawn, ignore_index=True).dropna()
+    # Without their signs, which are put right later.
+    apart = _lies_elsewhere(rows.assign(**rows[axes("toe")].abs()))[rows.key.duplicated()]
+    if apart.mean() > 0.5:
+        same_id = rows[rows.key == rows.key[apart.idxmax()]]
+        raise Refusal(
+            f"{listed(list(same_id.file))} give the same ids, such as '{same_id.well_id.iloc[0][:40]}', to wells that "
+            "lie miles apart. Give each well its own id, or check the files' coordinates."
+        )
 
 
 def _check_joins(table: Records, others: list[Records], matched: pd.Series) -> None:
@@ -172,9 +191,8 @@ def _in_shared_units(tables: list[Records]) -> list[Records]:
             if column.fluid and column.field_units:
                 shared, model = first.setdefault((column.fluid, column.months), (name, column))
                 if shared not in rows and model.field_units:
-                    rows = rows.assign(**{shared: rows[name] * column.field_units / model.field_units}).drop(
-                        columns=name
-                    )
+                    volumes = rows[name] * column.field_units / model.field_units
+                    rows = rows.drop(columns=name).assign(**{shared: volumes})
                     columns[shared] = replace(model, header=columns.pop(name).header)
         converted.append(replace(table, rows=rows, columns=columns))
     return converted

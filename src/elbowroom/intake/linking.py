@@ -1,39 +1,70 @@
 """Which well each row of each table belongs to."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import pandas as pd
 
 from elbowroom.errors import Refusal
 from elbowroom.intake.ids import identify
-from elbowroom.intake.layout import Kind, Layout
+from elbowroom.intake.layout import ID_FIELDS, Kind, Layout
 from elbowroom.intake.log import Log
-from elbowroom.intake.tables import header_key
+from elbowroom.intake.spellings import contested_keys, told_apart
+from elbowroom.intake.tables import header_key, listed
 
-ID_FIELDS = ("well_id", "well_name", "api_state", "api_county", "api_sequence", "sidetrack")
 IdColumns = dict[str, pd.DataFrame]
+
+
+@dataclass(frozen=True, eq=False)
+class _Naming:
+    """A table's distinct ways of naming a well, and each row's position among them.
+
+    Millions of monthly rows name only thousands of wells.
+    """
+
+    cells: pd.DataFrame
+    columns: IdColumns
+    codes: pd.Series
+
+    @classmethod
+    def of(cls, layout: Layout, log: Log) -> Self:
+        headers = layout.headers_for(*ID_FIELDS)
+        codes = layout.table.cells.groupby(headers, sort=False, dropna=False).ngroup()
+        cells = layout.table.cells.loc[~codes.duplicated(), headers]
+        return cls(cells, _id_columns(layout, cells, log), codes)
 
 
 def link(layouts: Sequence[Layout], log: Log) -> list[pd.DataFrame]:
     """For each table, its rows' `well_id`, `key` and `bore`. A well has the same key in every table."""
+    namings = {layout: _Naming.of(layout, log) for layout in layouts if layout.has(*ID_FIELDS)}
+    contested = _contested(namings, log)
     known, linked = pd.Series(dtype="str"), []
     for layout in layouts:
-        headers = [header for field in ID_FIELDS for header in layout.headers_for(field)]
-        if not headers:
+        if (naming := namings.get(layout)) is None:
             linked.append(_numbered(layout, log))
             continue
-        # Millions of monthly rows name only thousands of wells.
-        codes = layout.table.cells.groupby(headers, sort=False, dropna=False).ngroup()
-        cells = layout.table.cells.loc[~codes.duplicated(), headers]
-        columns = _id_columns(layout, cells, log)
+        columns = {header: told_apart(column, contested) for header, column in naming.columns.items()}
         ids = _own_ids(columns)
         ids["key"] = _joined_keys(ids, columns, known, layout.name, log)
         if sidetrack := layout.header_for("sidetrack"):
-            ids["bore"] = cells[sidetrack].str.pad(2, fillchar="0").fillna(ids.bore)
+            ids["bore"] = naming.cells[sidetrack].str.pad(2, fillchar="0").fillna(ids.bore)
         known = _with_spellings(known, ids, columns) if len(layouts) > 1 else known
         ids = ids.astype("category") if layout.kind == Kind.MONTHLY else ids
-        linked.append(ids.take(codes).set_axis(codes.index))
+        linked.append(ids.take(naming.codes).set_axis(naming.codes.index))
     return linked
+
+
+def _contested(namings: dict[Layout, _Naming], log: Log) -> set[str]:
+    """Where one table has a and A as two wells, every table must spell them exactly."""
+    contested: set[str] = set()
+    for layout, naming in namings.items():
+        ids = _best_column(naming.columns)
+        if keys := contested_keys(layout, ids, naming.codes):
+            alike = listed(list(ids.well_id[ids.key == min(keys)].unique()))
+            log.note(f"{layout.name}: ids that look alike, such as {alike}, are kept apart, as their rows differ.")
+            contested |= keys
+    return contested
 
 
 def _numbered(layout: Layout, log: Log) -> pd.DataFrame:
@@ -78,10 +109,15 @@ def _api_from_pieces(layout: Layout, cells: pd.DataFrame) -> pd.Series | None:
     return (padded(state, 2) if state else usual_state) + padded(county, 3) + padded(sequence, 5)
 
 
-def _own_ids(columns: IdColumns) -> pd.DataFrame:
-    """The best column that is mostly filled, with what the table's API numbers add to it."""
+def _best_column(columns: IdColumns) -> pd.DataFrame:
+    """The first that is mostly filled."""
     fullest = max(column.key.count() for column in columns.values())
-    ids = next(column for column in columns.values() if column.key.count() >= fullest / 2).copy()
+    return next(column for column in columns.values() if column.key.count() >= fullest / 2)
+
+
+def _own_ids(columns: IdColumns) -> pd.DataFrame:
+    """The best column, with what the table's API numbers add to it."""
+    ids = _best_column(columns).copy()
     for other in filter(_is_api, columns.values()):
         if _is_api(ids):
             ids = ids.fillna(other)

@@ -11,6 +11,7 @@ from elbowroom.arrays import Floats
 from elbowroom.errors import Refusal
 from elbowroom.intake.answers import Answers
 from elbowroom.intake.coordinates import WGS84, all_swapped, crs_named, in_degrees, parse_coordinates, to_degrees
+from elbowroom.intake.ids import is_official
 from elbowroom.intake.layout import Layout
 from elbowroom.intake.log import Log
 from elbowroom.intake.questions import Question, Topic
@@ -135,7 +136,7 @@ def _oriented(layout: Layout, values: Floats, keys: pd.Series, log: Log) -> Floa
     if all_swapped(values):
         log.note(f"{layout.name}: latitude and longitude were swapped, and are put right.")
         values = values[:, ::-1]
-    american = keys.iloc[:1000].str.match("api |uwi ").mean() > 0.5
+    american = is_official(keys.iloc[:1000]).mean() > 0.5
     longitude, latitude = np.nanmedian(values, axis=0)
     if longitude > 180:
         return np.asarray(values - [360, 0])

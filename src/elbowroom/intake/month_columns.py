@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from elbowroom.intake.linking import ID_FIELDS
+from elbowroom.intake.layout import ID_FIELDS
 from elbowroom.intake.tables import Table
 from elbowroom.intake.vocabulary import recognise
 

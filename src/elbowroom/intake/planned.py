@@ -33,7 +33,7 @@ def as_in_study(wells: WellSet, answers: Answers) -> Answers:
 def assemble_planned(layouts: Sequence[Layout], wells: WellSet, answers: Answers, log: Log) -> pd.DataFrame:
     layouts = usable([layout for layout in layouts if layout.kind != Kind.MONTHLY], log)
     linked = link(layouts, log)
-    _check_ids(layouts[0], linked[0])
+    _check_ids(layouts, linked)
     sizes = {name: size_of(values) for name, values in wells.table.select_dtypes(float).items()}
     centre = np.array([wells.frame.longitude, wells.frame.latitude]) if wells.table.latitude.notna().any() else None
     found = gather(layouts, linked, answers, Precedents(sizes, planned=True), log, centre)
@@ -47,15 +47,23 @@ def assemble_planned(layouts: Sequence[Layout], wells: WellSet, answers: Answers
     return planned
 
 
-def _check_ids(layout: Layout, ids: pd.DataFrame) -> None:
-    """Two layouts' wells under one id would come back as one forecast."""
-    distinct = ~layout.table.cells.duplicated()
-    shared = ids.well_id[distinct][ids.key[distinct].duplicated()].dropna()
-    if len(shared) and layout.kind != Kind.SURVEY:
+def _check_ids(layouts: Sequence[Layout], linked: Sequence[pd.DataFrame]) -> None:
+    """Two rows under one id would come back as one forecast, be they in one table or in two sheets of one form."""
+    first = layouts[0]
+    if first.kind == Kind.SURVEY:
+        return
+    alike = {one.name: ids for one, ids in zip(layouts, linked, strict=True) if _fields(one) == _fields(first)}
+    ids = pd.concat(alike).dropna(subset="key")
+    if len(again := ids[ids.key.duplicated()]):
+        (name, row), well = again.index[0], again.well_id.iloc[0]
         raise Refusal(
-            f"{layout.name}, row {shared.index[0]}: two different planned wells have the id '{shared.iloc[0][:40]}', "
-            "or are bores of one well. Give each its own id."
+            f"{name}, row {row}: two planned wells have the id '{well[:40]}', or are bores of one well. "
+            "Give each its own id, or remove the repeat."
         )
+
+
+def _fields(layout: Layout) -> set[str]:
+    return {match.field for match in layout.fields.values()}
 
 
 def _under_study_names(planned: pd.DataFrame, columns: dict[str, Column], wells: WellSet) -> pd.DataFrame:

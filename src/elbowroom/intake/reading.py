@@ -7,13 +7,14 @@ import pandas as pd
 
 from elbowroom.intake.answers import NO_ANSWERS, Answers, check_subjects
 from elbowroom.intake.assembly import assemble
+from elbowroom.intake.classifying import lay_out
 from elbowroom.intake.formats import read_tables
-from elbowroom.intake.layout import lay_out
 from elbowroom.intake.log import Log
 from elbowroom.intake.month_columns import with_months_as_rows
 from elbowroom.intake.planned import as_in_study, assemble_planned
 from elbowroom.intake.roles import with_roles
 from elbowroom.intake.sources import Source, Upload
+from elbowroom.intake.spellings import with_worded_ids
 from elbowroom.intake.tables import Table
 from elbowroom.intake.vocabulary import is_known
 from elbowroom.wells import WellSet
@@ -24,7 +25,8 @@ File = Path | str | Upload | Source
 def well_tables(files: Iterable[File]) -> list[Table]:
     """Every table in these files, as text. A file given twice is read once."""
     sources = {(source.name, source.content): source for source in map(Source.of, files)}
-    return [part for table in read_tables(sources.values(), is_known) for part in with_months_as_rows(table)]
+    tables = map(with_worded_ids, read_tables(sources.values(), is_known))
+    return [part for table in tables for part in with_months_as_rows(table)]
 
 
 def read_wells(files: Iterable[File], answers: Answers = NO_ANSWERS) -> WellSet:

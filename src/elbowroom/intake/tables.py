@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import pandas as pd
@@ -40,6 +40,7 @@ class Table:
 
     `decimal` is the decimal mark where the format or the user settles it, and `usual_decimal` the one to take
     when no cell does. A GIS layer also has `shapes`, one for each row, in the coordinate system `crs`.
+    `blank_words` are each column's cells, such as NA, that were read as blank and could be a name.
     """
 
     name: str
@@ -48,6 +49,7 @@ class Table:
     usual_decimal: str | None = "."
     shapes: pd.Series | None = None
     crs: str | None = None
+    blank_words: Mapping[str, pd.Series] = field(default_factory=dict)
 
     @property
     def headers(self) -> list[str]:
@@ -132,24 +134,24 @@ def find_header(rows: Sequence[Sequence[str]], is_known: IsKnown) -> tuple[int, 
     return max(enumerate(scores), key=lambda found: found[1], default=(0, (0, 0)))
 
 
-def tidy_cells(name: str, header: Sequence[str], body: pd.DataFrame) -> pd.DataFrame:
+def tidy_table(
+    name: str, header: Sequence[str], body: pd.DataFrame, decimal: str | None = None, usual_decimal: str | None = "."
+) -> Table:
     """Text columns under distinct headers, without blank rows, repeats of the header or a row of units."""
     check_shape(name, len(body), len(header))
     header = [" ".join(cell.replace("\ufeff", "").split()) for cell in header]
-    stripped = (normalised(body[column].astype("str"), "NFC").str.strip() for column in body)
-    cells = pd.DataFrame(dict(enumerate(map(_blanked, stripped))), body.index, copy=False)
-    named = [place for place, cell in enumerate(header) if cell]
-    repeats = pd.Series(bool(named), cells.index)
-    for place in named[-2:]:
-        repeats &= cells[place] == header[place]
-    if (unwanted := repeats | cells.isna().all(axis=1)).any():
+    parts = [_blanked(normalised(body[column].astype("str"), "NFC").str.strip()) for column in body]
+    cells = pd.DataFrame({place: text for place, (text, _) in enumerate(parts)}, body.index, copy=False)
+    if (unwanted := _repeats_header(cells, header) | cells.isna().all(axis=1)).any():
         cells = cells[~unwanted]
     if len(cells) and _is_units_row(cells.iloc[0].dropna()):
         units = cells.iloc[0].fillna("").str.strip("()[]")
         header = [f"{cell} ({unit})" if unit else cell for cell, unit in zip(header, units, strict=True)]
         cells = cells.iloc[1:]
     kept = [place for place, cell in enumerate(header) if cell or cells[place].notna().any()]
-    return cells[kept].set_axis(_distinct([header[place] or f"Column {place + 1}" for place in kept]), axis=1)
+    headers = _distinct([header[place] or f"Column {place + 1}" for place in kept])
+    words = {title: found for title, place in zip(headers, kept, strict=True) if len(found := parts[place][1])}
+    return Table(name, cells[kept].set_axis(headers, axis=1), decimal, usual_decimal, blank_words=words)
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:
@@ -159,9 +161,19 @@ def check_shape(name: str, rows: int, columns: int) -> None:
         )
 
 
-def _blanked(text: pd.Series) -> pd.Series:
+def _blanked(text: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """The column without the cells that stand for a blank, and those of them that are words."""
     blank = pc.is_in(pa.array(text), _BLANKS).to_numpy(zero_copy_only=False)
-    return text.mask(blank) if blank.any() else text
+    blanks = text[blank]
+    return text.mask(blank) if len(blanks) else text, blanks[blanks.str.isalpha()]
+
+
+def _repeats_header(cells: pd.DataFrame, header: Sequence[str]) -> pd.Series:
+    named = [place for place, cell in enumerate(header) if cell]
+    repeats = pd.Series(bool(named), cells.index)
+    for place in named[-2:]:
+        repeats &= cells[place] == header[place]
+    return repeats
 
 
 def _is_units_row(row: pd.Series) -> bool:

@@ -166,12 +166,14 @@ def family_role(header: str) -> Role | None:
 
 
 _FILLER = r"(?:_?(?:first|1st|cum|cumulative|cumul|total|prod|production|produced|volume|vol|ip|in|at|of|acum))*"
+_YEAR_ONE = r"(?<![a-z])(?:(?:year|yr|y)_?(?:0?1|one)|one_year)(?![a-z\d])"
 _WINDOW = r"_?(?P<count>\d{1,4})?_?(?P<span>months?|mos?|mons?|mths?|meses|m|days?|dias|d|years?|yrs?|y)?"
 
 
 @lru_cache(maxsize=4096)
 def outcome_in(header: str) -> Outcome | None:
     text = words(header[:80]).replace("twelve", "12").replace("six", "6")
+    text = re.sub(_YEAR_ONE, "1_year", text)
     if not (named := re.search(r"oil|liquids?|petroleo|gas|(?<![mk])boe", text)):
         return None
     fluid = cast(Fluid, named[0] if named[0] in ("gas", "boe") else "oil")

@@ -14,7 +14,7 @@ import shapely
 
 from elbowroom.errors import Refusal
 from elbowroom.intake.sources import Source, check_size
-from elbowroom.intake.tables import HEADER_ROWS, IsKnown, Table, check_shape, find_header, tidy_cells
+from elbowroom.intake.tables import HEADER_ROWS, IsKnown, Table, check_shape, find_header, tidy_table
 
 _MAX_SHEET_CELLS = 50_000_000
 
@@ -30,7 +30,7 @@ def read_workbook(source: Source, is_known: IsKnown) -> list[Table]:
         body = pd.DataFrame(text, range(1, len(text) + 1), dtype="str").iloc[place + 1 :]
         # A cell stored as a number is exact, so it must not be taken for one with a thousands separator.
         stored = any(isinstance(cell, float) and not cell.is_integer() for row in rows for cell in row)
-        tables.append(Table(name, tidy_cells(name, text[place], body), decimal="." if stored else None))
+        tables.append(tidy_table(name, text[place], body, decimal="." if stored else None))
     return tables
 
 
@@ -115,7 +115,7 @@ def typed_table(name: str, columns: pa.Table) -> Table:
     ]
     body = pd.DataFrame({place: text for place, (_, text) in enumerate(kept)}, pd.RangeIndex(columns.num_rows))
     body.index += 1
-    return Table(name, tidy_cells(name, [header for header, _ in kept], body), decimal=".")
+    return tidy_table(name, [header for header, _ in kept], body, decimal=".")
 
 
 def with_shapes(table: Table, shapes: object, crs: str | None) -> Table:

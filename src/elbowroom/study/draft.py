@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import Self
 
 import pandas as pd
@@ -11,13 +10,15 @@ import pandas as pd
 from elbowroom.errors import Refusal
 from elbowroom.intake import Answers, Topic
 from elbowroom.intake.assembly import assemble
-from elbowroom.intake.layout import IGNORE, OTHER, Layout, lay_out
+from elbowroom.intake.classifying import IGNORE, OTHER, lay_out
+from elbowroom.intake.layout import Layout
 from elbowroom.intake.log import Log
 from elbowroom.intake.reading import well_tables
 from elbowroom.intake.roles import with_roles
 from elbowroom.intake.sources import Source
 from elbowroom.intake.tables import Table
 from elbowroom.intake.vocabulary import FIELDS
+from elbowroom.study.naming import study_name
 from elbowroom.wells import WellSet
 
 MEANING_LABELS = {OTHER: "Its own column", IGNORE: "Not used"} | {name: f.label for name, f in FIELDS.items()}
@@ -76,9 +77,10 @@ class Draft:
         kept = {key: said for key, said in given if key[0] != Topic.ROLE or key[1] in wells.columns}
         return with_roles(wells, Answers(kept))
 
-    @property
+    @cached_property
     def name(self) -> str:
-        return PurePosixPath(self.sources[0].name).name.split(".")[0] or "Study"
+        wells = self.attempt.wells
+        return "Study" if wells is None else study_name((source.name for source in self.sources), wells)
 
     @property
     def length_unit(self) -> str | None:

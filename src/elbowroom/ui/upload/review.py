@@ -7,6 +7,7 @@ from elbowroom.charts.accounts import accounts_map
 from elbowroom.settings import FitSettings, Settings
 from elbowroom.study.accounts import Accounts
 from elbowroom.study.core import Study
+from elbowroom.study.naming import MAX_NAME_LENGTH
 from elbowroom.ui.elements import inert, show_chart, table_downloads
 from elbowroom.ui.fit_settings import filter_choice
 from elbowroom.ui.jobs import start_fit
@@ -40,7 +41,7 @@ def proposed_study(wells: WellSet) -> Study:
         st.rerun()
     left, right = st.columns(2)
     name = left.text_input(
-        "Name", draft().name, max_chars=80, key=f"draft name {draft().name}", persist_state="session"
+        "Name", draft().name, max_chars=MAX_NAME_LENGTH, key=f"draft name {draft().name}", persist_state="session"
     )
     usual = draft().length_unit or current_study().settings.length_unit
     unit = right.radio("Show distances in", _UNITS, list(_UNITS).index(usual), _UNITS.__getitem__, horizontal=True)
