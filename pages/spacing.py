@@ -52,7 +52,7 @@ if neighbours.open and measured:
             st.markdown("No well counts as this one’s neighbour under the thresholds below.")
         if drawn[row]:
             st.caption("From above, in the same colours. Grey wells are not neighbours. Click any to choose it.")
-            clickable_map(close_up(study, row), study, "close-up")
+            clickable_map(close_up(study, row), study, "close-up", view=row)
 if years.open:
     with years:
         if table.first_production_date.notna().any():

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
+from plotly.colors import make_colorscale
 
 from elbowroom.arrays import Flags, Floats
 from elbowroom.charts.theme import (
@@ -15,10 +16,11 @@ from elbowroom.charts.theme import (
     PARENT,
     SIBLING,
     STRATIFIED,
+    colour_bar,
     faded,
     finished,
-    new_figure,
     plain,
+    shared_layout,
 )
 from elbowroom.units import Length
 
@@ -82,6 +84,7 @@ def gun_barrel(
             "showlegend": bool(name),
         }
 
+    layout = shared_layout(f"{x_title} ({length.symbol})", f"{y_title} ({length.symbol})", height)
     traces, valued = _gaps(x, y, across[1] - across[0], length), np.isfinite(value)
     for name in dict.fromkeys([*KINDS, *kind]):
         if (rows := (kind == name) & ~valued).any():
@@ -89,7 +92,7 @@ def gun_barrel(
             traces.append(dots(rows, {"color": colour, "symbol": symbol}, name))
     if valued.any():
         traces.append(dots(valued, _shaded(value[valued], value_title, number_format, limits)))
-    layout = new_figure(f"{x_title} ({length.symbol})", f"{y_title} ({length.symbol})", height).to_dict()["layout"]
+        layout["margin"]["r"] = 100
     layout["xaxis"] |= {"range": length.from_ft(across).tolist(), "showgrid": False, "tickformat": ",.0f"}
     layout["yaxis"] |= {"range": length.from_ft(down[::-1]).tolist(), "showgrid": not benches, "tickformat": ",.0f"}
     layout |= {"showlegend": True, **_backdrop(benches or {}, edges_ft or (), length)}
@@ -106,10 +109,10 @@ def _shaded(values: Floats, title: str, number_format: str, limits: tuple[float,
     low, high = limits or (min(float(values.min()), 0.0), float(values.max()))
     return {
         "color": values,
-        "colorscale": [[step / (len(LOSS_SCALE) - 1), colour] for step, colour in enumerate(LOSS_SCALE)],
+        "colorscale": make_colorscale(LOSS_SCALE),
         "cmin": low,
         "cmax": max(high, low + 1e-9),
-        "colorbar": {"title": {"text": plain(title), "side": "right"}, "tickformat": number_format, "thickness": 12},
+        "colorbar": colour_bar(title, number_format),
     }
 
 

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from elbowroom.arrays import Floats, Ints
 from elbowroom.charts.gun_barrel import KINDS, gun_barrel
-from elbowroom.charts.maps import add_laterals, map_scale, new_map, well_map
+from elbowroom.charts.maps import add_laterals, map_scale, new_map, ring_well, well_map, well_targets
 from elbowroom.charts.theme import (
     CAUSAL,
     LOSS_SCALE,
@@ -17,8 +16,8 @@ from elbowroom.charts.theme import (
     STRATIFIED,
     TRUTH,
     faded,
+    finished,
     new_figure,
-    plain,
 )
 from elbowroom.spacing.measures import BOUNDED, MEASURES, NOT_KNOWN, STAND_ALONE
 from elbowroom.spacing.other_parents import CROSSING, VERTICAL
@@ -45,32 +44,32 @@ def field_map(study: Study, name: str, chosen: int, height: int = 530) -> go.Fig
         # Darker is always more crowded.
         scale = LOSS_SCALE[::-1] if MEASURES[name].unit == "ft" else LOSS_SCALE
         figure = well_map(wells, everyone, values.to_numpy(), title, study.length, scale=scale, height=height)
-        _add_targets(figure, study, everyone[values.isna()], MUTED)
+        figure.add_trace(well_targets(wells, everyone[values.isna()], study.length))
     else:
         figure = new_map(study.length, height).update_layout(margin_t=80)
         for kind, colour in _CLASSES.items():
-            if len(rows := everyone[values == kind]):
-                add_laterals(figure, wells, rows, study.length, colour, 1.6, kind)
-                _add_targets(figure, study, rows, colour)
-    x, y = _places(study, np.array([chosen])).T
-    ring = {"symbol": "circle-open", "size": 22, "color": CAUSAL, "line": {"width": 3}}
-    return figure.add_scattergl(x=x, y=y, marker=ring, hoverinfo="skip", showlegend=False)
+            add_laterals(figure, wells, everyone[values == kind], study.length, colour, 1.6, kind)
+        # Checking 50,000 ids one by one would take longer than all the rest.
+        figure = finished({"data": [well_targets(wells, everyone, study.length)], "layout": figure.to_dict()["layout"]})
+    ring_well(figure, wells, chosen, study.length)
+    return figure
 
 
 def close_up(study: Study, row: int, height: int = 380) -> go.Figure:
     """One well from above, among its neighbours and the wells that are not."""
     wells, pairs, length = study.wells, pairs_of(study, row).query("neighbour >= 0"), study.length
-    places, per_ft = _places(study, np.arange(len(wells))), map_scale(length)[1]
-    half = per_ft * max(0.75 * wells.laterals.length[row], 1.2 * study.settings.spacing.max_horizontal_ft)
-    around = np.flatnonzero(np.abs(places - places[row]).max(axis=1) <= 5 * half)
+    places_ft = wells.frame.to_feet(wells.table.longitude, wells.table.latitude)
+    half_ft = max(0.75 * wells.laterals.length[row], 1.2 * study.settings.spacing.max_horizontal_ft)
+    around = np.flatnonzero(np.abs(places_ft - places_ft[row]).max(axis=1) <= 5 * half_ft)
     figure = new_map(length, height)
     add_laterals(figure, wells, np.setdiff1d(around, [row, *pairs.neighbour]), length, width=1)
     for kind, rows in pairs.groupby("kind").neighbour:
         add_laterals(figure, wells, rows.to_numpy(), length, KINDS.get(str(kind), (MUTED,))[0], 2.5)
     add_laterals(figure, wells, np.array([row]), length, CAUSAL, 5)
-    _add_targets(figure, study, around, MUTED)
-    x, y = (centre + np.array([-half, half]) for centre in places[row])
-    return figure.update_layout(xaxis_range=x, yaxis_range=y, uirevision=row + 1, margin_t=10)
+    figure.add_trace(well_targets(wells, around, length))
+    x, y = (map_scale(length)[1] * (centre + np.array([-half_ft, half_ft])) for centre in places_ft[row])
+    # A well's target is its midpoint, which a click anywhere along it must reach.
+    return figure.update_layout(xaxis_range=x, yaxis_range=y, hoverdistance=height // 3, margin_t=10)
 
 
 def well_gun_barrel(study: Study, row: int, height: int = 300) -> go.Figure:
@@ -116,25 +115,3 @@ def _add_boxes(figure: go.Figure, years: pd.DataFrame, name: str, colour: str) -
     parts = zip(("lowerfence", "q1", "median", "q3", "upperfence"), YEARLY_QUANTILES, strict=True)
     statistics = {part: years[share].to_numpy() for part, share in parts}
     figure.add_box(x=years.index.to_numpy(int), **statistics, name=name, line_color=colour, fillcolor=faded(colour))
-
-
-def _places(study: Study, rows: Ints) -> Floats:
-    table = study.wells.table
-    feet = study.wells.frame.to_feet(table.longitude.to_numpy()[rows], table.latitude.to_numpy()[rows])
-    return feet * map_scale(study.length)[1]
-
-
-def _add_targets(figure: go.Figure, study: Study, rows: Ints, colour: str) -> None:
-    """A point to click on each of these wells, large where there is no lateral to see."""
-    x, y = _places(study, rows).astype(np.float32).T
-    size = np.where(study.wells.laterals.drawn[rows], 2, 6).astype(np.uint8)
-    figure.add_scattergl(
-        x=x,
-        y=y,
-        mode="markers",
-        marker={"color": colour, "size": size, "line": {"width": 0}},
-        customdata=rows.tolist(),
-        text=np.array([plain(name) for name in study.wells.table.well_id.iloc[rows]]),
-        hoverinfo="text",
-        showlegend=False,
-    )

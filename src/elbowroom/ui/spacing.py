@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from elbowroom.digest import digest
 from elbowroom.settings import SpacingRules
 from elbowroom.spacing.measures import MEASURES, NOT_KNOWN
 from elbowroom.study.core import Study
@@ -38,13 +39,14 @@ def chosen_well(study: Study) -> int:
     return int(rows[0]) if len(rows) else example_well(study)
 
 
-def clickable_map(figure: go.Figure, study: Study, key: str) -> None:
-    """A map on which a click chooses the well."""
+def clickable_map(figure: go.Figure, study: Study, key: str, view: int | None = None) -> None:
+    """A map on which a click chooses the well. It keeps its zoom until `view`, the field or the unit changes."""
 
     def choose() -> None:
         for point in st.session_state[key].selection.points[:1]:
             st.session_state.well = study.wells.table.well_id[int(point["customdata"])]
 
+    figure.layout.uirevision = digest(view, study.wells.frame, study.length)
     show_chart(figure, key, on_select=choose, selection_mode="points")
 
 
