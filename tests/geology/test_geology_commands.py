@@ -1,5 +1,4 @@
 import json
-import sys
 from pathlib import Path
 
 import geopandas
@@ -7,8 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import shapely
-
-from elbowroom.cli import main
+from commands import run_command
 
 SURFACE = "surface points.csv --x x --y y --value top --at targets.csv --out out.csv"
 FACIES = "facies a.las b.las --curves GR,RHOB --predict c.las --out out.csv"
@@ -41,13 +39,7 @@ def run(tmp_path, monkeypatch):
     for seed, name in enumerate("abc"):
         write_las(f"{name}.las", seed)
 
-    def command(line):
-        monkeypatch.setattr(sys, "argv", ["elbowroom", *line.split()])
-        with pytest.raises(SystemExit) as end:
-            main()
-        return end.value.code
-
-    return command
+    return lambda line: run_command(*line.split())
 
 
 @pytest.mark.parametrize("fault", ["fault.csv", "fault.geojson", "fault.gpkg", "fault.shp"])

@@ -131,11 +131,16 @@ def test_nothing_blends_across_a_fault_however_close(method, count):
     assert value[answered] == pytest.approx(100.0 * (at[answered, 0] >= 500), abs=1e-4)
 
 
-@given(st.integers(0, 10_000))
-def test_faults_hide_exactly_what_shapely_says(seed):
-    line, origins, seen = places(5, seed), places(8, seed + 1), places(48, seed + 2).reshape(8, 6, 2)
+@given(st.integers(0, 10_000), st.sampled_from([2000, 1]))
+def test_faults_hide_exactly_what_shapely_says_however_finely_they_are_drawn(seed, step):
+    line, origins, seen = (
+        shapely.LineString(places(5, seed)),
+        places(8, seed + 1),
+        places(48, seed + 2).reshape(8, 6, 2),
+    )
     sights = shapely.linestrings(np.stack([np.broadcast_to(origins[:, None], seen.shape), seen], axis=2))
-    assert (Faults.of([line]).hide(origins, seen) == shapely.intersects(sights, shapely.LineString(line))).all()
+    faults = Faults.of([shapely.get_coordinates(line.segmentize(step))])
+    assert (faults.hide(origins, seen) == shapely.intersects(sights, line)).all()
 
 
 def test_no_sight_slips_through_a_corner_of_a_fault():

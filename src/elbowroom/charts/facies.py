@@ -1,14 +1,16 @@
 """Log tracks, crossplots and the mode map."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from elbowroom.arrays import Floats, Ints
-from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, faded, new_figure, plain
+from elbowroom.arrays import Ints
+from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, Trace, faded, finished, new_figure, plain, shared_layout
 from elbowroom.geology.facies.calibration import evenly
 from elbowroom.geology.facies.model import Calls
 from elbowroom.geology.facies.modes import ModeMap
@@ -28,7 +30,8 @@ _COLOURS = [
     "#999933",
     "#7F6FD0",
 ]
-_MOST_DEPTHS, _MOST_DOTS = 4000, 6000
+MOST_DOTS = 2000
+_MOST_DEPTHS = 4000
 _GAP = 0.012
 
 
@@ -36,87 +39,90 @@ def class_colours(classes: Sequence[str]) -> dict[str, str]:
     return dict(zip(classes, cycle(_COLOURS)))
 
 
+@dataclass(frozen=True, eq=False)
+class _Track:
+    """Its traces have no depths yet, and `axis` is what its own axis needs beyond the others'."""
+
+    title: str
+    traces: list[Trace]
+    axis: dict[str, Any]
+    width: float = 1.0
+
+
 def log_tracks(calls: Calls, curves: Sequence[str], known: pd.Series, length: Length, height: int = 620) -> go.Figure:
     """Each curve, then any `known` facies, the predicted ones, and each class's probability."""
-    log, colours = calls.log, class_colours(list(calls.probabilities))
-    rows = np.flatnonzero(calls.curves_used > 0)
-    rows = np.arange(rows[0], rows[-1] + 1)
-    rows = rows[np.argsort(log.depth_ft[rows])][evenly(len(rows), _MOST_DEPTHS)]
-    depth, drawn = length.from_ft(log.depth_ft[rows]), [name for curve in curves if (name := log.find(curve))]
+    log, colours, rows = calls.log, class_colours(list(calls.probabilities)), _drawn_rows(calls)
     strips = {"Known": known, "Predicted": calls.facies} if known.notna().any() else {"Predicted": calls.facies}
-    titles = [log.title(name).replace(" (", "\n(") for name in drawn] + [*strips, "Probability"]
-    figure = _tracks(titles, [1.0] * len(drawn) + [0.5] * len(strips) + [1.0], f"Depth ({length.symbol})", height)
-    for track, name in enumerate(drawn, 1):
-        _add_curve(figure, log, name, rows, depth, track)
-    for track, classes in enumerate(strips.values(), len(drawn) + 1):
-        _add_strip(figure, classes.iloc[rows], depth, colours, track)
-    for name, chance in calls.probabilities.iloc[rows].fillna(0).items():
-        figure.add_scatter(
-            x=chance.to_numpy(np.float32),
-            y=depth,
-            xaxis=f"x{len(titles)}",
-            stackgroup="chance",
-            orientation="h",
-            line={"width": 0, "color": colours[name]},
-            fillcolor=colours[name],
-            name=plain(name),
-            hovertemplate="%{x:.0%}",
-        )
-    figure.layout[f"xaxis{len(titles)}"].update(range=[0, 1], tickvals=[0.25, 0.75], tickformat=".0%")
-    return figure.update_yaxes(range=[depth[-1], depth[0]], tickformat=",")
+    tracks = [
+        *(_curve_track(log, name, rows) for curve in curves if (name := log.find(curve))),
+        *(_class_track(title, classes.iloc[rows], colours) for title, classes in strips.items()),
+        _probability_track(calls.probabilities.iloc[rows], colours),
+    ]
+    depth, layout = length.from_ft(log.depth_ft[rows]), shared_layout("", f"Depth ({length.symbol})", height)
+    layout["yaxis"] |= {"range": [depth[-1], depth[0]], "tickformat": ","}
+    layout["margin"]["b"] = 72
+    placed = [
+        trace | {"y": depth, "xaxis": _numbered("x", place)}
+        for place, track in enumerate(tracks)
+        for trace in track.traces
+    ]
+    return finished({"data": placed, "layout": layout | dict(_track_axes(tracks)) | {"showlegend": True}})
 
 
-def _tracks(titles: Sequence[str], widths: Sequence[float], depth_title: str, height: int) -> go.Figure:
+def _drawn_rows(calls: Calls) -> Ints:
+    """An even sample from the first classed depth to the last, downwards."""
+    classed = np.flatnonzero(calls.curves_used > 0)
+    rows = np.arange(classed[0], classed[-1] + 1)
+    return rows[np.argsort(calls.log.depth_ft[rows])][evenly(len(rows), _MOST_DEPTHS)]
+
+
+def _numbered(axis: str, place: int) -> str:
+    return f"{axis}{place + 1}" if place else axis
+
+
+def _track_axes(tracks: Sequence[_Track]) -> Iterator[tuple[str, dict[str, Any]]]:
+    widths = [track.width for track in tracks]
     edges = np.cumsum([0, *widths]) / sum(widths)
-    axes = {
-        f"xaxis{track}": {
-            "domain": [edges[track - 1], edges[track] - _GAP],
-            "title": {"text": plain(title).replace("\n", "<br>"), "font": {"size": 12}},
-            "anchor": "y",
-            "automargin": True,
-            "fixedrange": True,
-            "nticks": 4,
-            "tickangle": 0,
-            "zeroline": False,
-        }
-        for track, title in enumerate(titles, 1)
-    }
-    return new_figure("", depth_title, height, showlegend=True, legend_traceorder="normal", **axes)
+    shared = {"anchor": "y", "fixedrange": True, "nticks": 4, "tickangle": 0, "zeroline": False}
+    for place, track in enumerate(tracks):
+        title = {"text": plain(track.title).replace(" (", "<br>("), "font": {"size": 12}, "standoff": 8}
+        own = {"domain": [edges[place], edges[place + 1] - _GAP], "title": title}
+        yield _numbered("xaxis", place), shared | own | track.axis
 
 
-def _add_curve(figure: go.Figure, log: Log, name: str, rows: Ints, depth: Floats, track: int) -> None:
-    values = log.curves[name].to_numpy(np.float32)[rows]
-    filled = log.filled[name].to_numpy()[rows] if name in log.filled else np.zeros(len(rows), bool)
-    shared = {
-        "y": depth,
-        "xaxis": f"x{track}",
-        "mode": "lines",
-        "hovertemplate": "%{x:,.3~r} at %{y:,.1f}<extra></extra>",
-    }
-    figure.add_scatter(
-        x=np.where(filled, np.nan, values), line={"color": MUTED, "width": 1.2}, showlegend=False, **shared
-    )
+def _curve_track(log: Log, name: str, rows: Ints) -> _Track:
+    values, filled = log.curves[name].to_numpy(np.float32)[rows], log.was_filled([name])[rows, 0]
+    shared = {"type": "scatter", "mode": "lines", "hovertemplate": "%{x:,.3~r} at %{y:,.1f}<extra></extra>"}
+    measured = {"x": np.where(filled, np.nan, values), "line": {"color": MUTED, "width": 1.2}, "showlegend": False}
+    traces = [shared | measured]
     if filled.any():
         line = {"color": NAIVE, "width": 1.2, "dash": "dot"}
-        figure.add_scatter(x=np.where(filled, values, np.nan), line=line, name=f"{plain(name)}, filled", **shared)
-    if log.is_logarithmic(name):
-        figure.layout[f"xaxis{track}"].update(type="log", dtick=1)
+        traces.append(shared | {"x": np.where(filled, values, np.nan), "line": line, "name": f"{plain(name)}, filled"})
+    return _Track(log.title(name), traces, {"type": "log", "dtick": 1} if log.is_logarithmic(name) else {})
 
 
-def _add_strip(figure: go.Figure, classes: pd.Series, depth: Floats, colours: Mapping[str, str], track: int) -> None:
+def _class_track(title: str, classes: pd.Series, colours: Mapping[str, str]) -> _Track:
     code, count = pd.Index(list(colours)).get_indexer(classes), len(colours)
-    steps = [((place + edge) / count, colour) for place, colour in enumerate(colours.values()) for edge in (0, 1)]
-    figure.add_heatmap(
-        z=np.where(code < 0, np.nan, code + 0.5)[:, None],
-        y=depth,
-        xaxis=f"x{track}",
-        colorscale=steps,
-        zmin=0,
-        zmax=count,
-        showscale=False,
-        hoverinfo="skip",
-    )
-    figure.layout[f"xaxis{track}"].update(tickvals=[0], ticktext=[" "], showgrid=False)
+    steps = [[(place + edge) / count, colour] for place, colour in enumerate(colours.values()) for edge in (0, 1)]
+    strip = {"type": "heatmap", "z": np.where(code < 0, np.nan, code + 0.5)[:, None].astype(np.float32)}
+    look = {"colorscale": steps, "zmin": 0, "zmax": count, "showscale": False, "hoverinfo": "skip"}
+    return _Track(title, [strip | look], {"tickvals": [0], "ticktext": [" "], "showgrid": False}, width=0.5)
+
+
+def _probability_track(probabilities: pd.DataFrame, colours: Mapping[str, str]) -> _Track:
+    stacked = {"type": "scatter", "mode": "lines", "stackgroup": "chance", "orientation": "h"}
+    traces = [
+        stacked
+        | {
+            "x": chance.to_numpy(np.float32),
+            "line": {"width": 0, "color": colours[name]},
+            "fillcolor": colours[name],
+            "name": plain(name),
+            "hovertemplate": "%{x:.0%}",
+        }
+        for name, chance in probabilities.fillna(0).items()
+    ]
+    return _Track("Probability", traces, {"range": [0, 1], "tickvals": [0.25, 0.75], "tickformat": ".0%"})
 
 
 def crossplot(wells: Sequence[Calls], x: str, y: str, height: int = 480) -> go.Figure:
@@ -124,13 +130,13 @@ def crossplot(wells: Sequence[Calls], x: str, y: str, height: int = 480) -> go.F
     logs = [calls.log for calls in wells]
     values, facies = np.vstack([log.scaled([x, y]) for log in logs]), pd.concat([calls.facies for calls in wells])
     rows = np.flatnonzero(np.isfinite(values).all(axis=1))
-    rows = rows[evenly(len(rows), _MOST_DOTS)]
+    rows = rows[evenly(len(rows), MOST_DOTS)]
     logarithmic = [any(log.is_logarithmic(curve) for log in logs) for curve in (x, y)]
     values[:, logarithmic] = 10 ** values[:, logarithmic]
     figure = new_figure(titled(logs, x), titled(logs, y), height, showlegend=True, legend_itemsizing="constant")
     for name, colour in class_colours(list(wells[0].probabilities)).items():
         across, up = values[rows[facies.to_numpy()[rows] == name]].T
-        figure.add_scattergl(
+        figure.add_scatter(
             x=across, y=up, mode="markers", marker={"color": faded(colour, 0.7), "size": 5}, name=plain(name)
         )
     kinds = ["log" if is_log else "linear" for is_log in logarithmic]
@@ -161,13 +167,11 @@ def mode_chart(modes: ModeMap, classes: Mapping[int, str], colours: Mapping[str,
 
 def filling_chart(held_out: pd.DataFrame, title: str, logarithmic: bool, height: int = 380) -> go.Figure:
     """Modelled against measured, in wells that the model had not seen."""
-    values = held_out[["measured", "modelled"]].to_numpy()[evenly(len(held_out), _MOST_DOTS)]
+    values = held_out[["measured", "modelled"]].to_numpy()[evenly(len(held_out), MOST_DOTS)]
     measured, modelled = (10**values if logarithmic else values).T
-    figure, ends = (
-        new_figure(f"{title}, measured", f"{title}, modelled", height, showlegend=False),
-        np.sort(measured)[[0, -1]],
-    )
-    figure.add_scattergl(x=measured, y=modelled, mode="markers", marker={"color": faded(CAUSAL, 0.4), "size": 4})
-    figure.add_scattergl(x=ends, y=ends, mode="lines", line={"color": MUTED, "dash": "dash"}, hoverinfo="skip")
+    figure = new_figure(f"{title}, measured", f"{title}, modelled", height, showlegend=False)
+    ends = [measured.min(), measured.max()]
+    figure.add_scatter(x=measured, y=modelled, mode="markers", marker={"color": faded(CAUSAL, 0.4), "size": 4})
+    figure.add_scatter(x=ends, y=ends, mode="lines", line={"color": MUTED, "dash": "dash"}, hoverinfo="skip")
     kind = "log" if logarithmic else "linear"
     return figure.update_xaxes(type=kind).update_yaxes(type=kind)

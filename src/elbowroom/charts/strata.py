@@ -1,5 +1,7 @@
 """Simpson's paradox as pictures."""
 
+from collections.abc import Iterator
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -9,55 +11,38 @@ from plotly.colors import sample_colorscale
 
 from elbowroom.arrays import Floats, Ints
 from elbowroom.causal.strata import Trend
-from elbowroom.charts.theme import MUTED, NAIVE, STRATIFIED, VALUE_SCALE, add_band, new_figure, plain
-from elbowroom.study.strata import Strata, change_text
+from elbowroom.charts.theme import (
+    MUTED,
+    NAIVE,
+    STRATIFIED,
+    VALUE_SCALE,
+    Trace,
+    add_band,
+    finished,
+    new_figure,
+    plain,
+    shared_layout,
+)
+from elbowroom.study.strata import MOST_DOTS, Strata, change_text
 
-_MAX_DOTS = 3000
 _DASHES = ("solid", "dash", "dashdot", "longdash")
+_THIN_STROKE = {"width": 1.5, "dash": "dot"}
 _MAX_RANKED = 12
 
 
 def paradox_chart(strata: Strata, height: int = 500) -> go.Figure:
     """The same wells twice: under one line, and under a line for each stratum. Tighter is always to the right."""
-    wells, step, first = strata.wells, strata.measure.step, strata.bins[0]
-    figure = _two_panels(strata, height)
-    shown = np.sort(np.random.default_rng(0).permutation(len(wells.measure))[:_MAX_DOTS])
-    figure.add_scatter(**_dots(strata, shown, MUTED))
-    ends = np.array([wells.measure.min(), wells.measure.max()])
-    pooled = _line(ends, wells.measure.mean(), wells.outcome.mean(), strata.pooled.slope, step)
-    figure.add_scatter(**pooled, line={"color": NAIVE, "width": 5}, hoverinfo="skip", showlegend=False)
-
+    wells, first = strata.wells, strata.bins[0]
+    shown = np.random.default_rng(0).permutation(len(wells.measure))[:MOST_DOTS]
     colours = sample_colorscale(VALUE_SCALE, np.linspace(0, 1, len(first.names)))
-    for code, colour in enumerate(colours):
-        figure.add_scatter(**_dots(strata, shown[first.code[shown] == code], colour), xaxis="x2", legendgroup=str(code))
-    table = strata.table.sort_values(["bin_0", "thin"], ascending=[False, True])
-    for row, leads in zip(table.to_dict("records"), ~table.bin_0.duplicated(), strict=True):
-        dash = "dot" if row["thin"] else _DASHES[row.get("bin_1", 0) % len(_DASHES)]
-        names = "; ".join(plain(bins.names[row[f"bin_{n}"]]) for n, bins in enumerate(strata.bins))
-        figure.add_scatter(
-            **_line(np.linspace(row["least"], row["most"], 8), row["measure"], row["outcome"], row["slope"], step),
-            line={
-                "color": colours[row["bin_0"]],
-                "width": 1.5 if row["thin"] else 7 - 2 * len(strata.bins),
-                "dash": dash,
-            },
-            xaxis="x2",
-            name=plain(first.names[row["bin_0"]]),
-            legendgroup=str(row["bin_0"]),
-            showlegend=leads,
-            hovertemplate=f"{names}<br>{change_text(row['slope'])}, from {row['wells']:,} wells<extra></extra>",
-        )
-    # The averages climb towards tighter spacing even where every line falls: that is the paradox.
-    averages = {"color": [colours[code] for code in table.bin_0], "line": {"color": "white", "width": 2}}
-    return figure.add_scatter(
-        x=table.measure * step,
-        y=np.exp(table.outcome),
-        xaxis="x2",
-        mode="markers",
-        marker=averages | {"size": 16 if len(table) <= 6 else 10},
-        hoverinfo="skip",
-        showlegend=False,
-    )
+    dots_by_bin = [
+        _dots(strata, shown[first.code[shown] == code], colour) | {"legendgroup": str(code)}
+        for code, colour in enumerate(colours)
+    ]
+    left = [_dots(strata, shown, MUTED), _pooled_line(strata)]
+    right = [*dots_by_bin, *_bin_lines(strata, colours), _bin_averages(strata, colours)]
+    traces = [*left, *(trace | {"xaxis": "x2"} for trace in right)]
+    return finished({"data": traces, "layout": _two_panels(strata, height)})
 
 
 def bin_count_chart(trends: pd.DataFrame, strata: Strata) -> go.Figure:
@@ -97,31 +82,68 @@ def confounding_chart(ranking: pd.DataFrame, strata: Strata) -> go.Figure:
     return figure.update_layout(xaxis=xaxis, yaxis={"autorange": "reversed", "type": "category"})
 
 
-def _two_panels(strata: Strata, height: int) -> go.Figure:
+def _pooled_line(strata: Strata) -> Trace:
+    wells = strata.wells
+    ends = np.array([wells.measure.min(), wells.measure.max()])
+    line = _line(ends, wells.measure.mean(), wells.outcome.mean(), strata.pooled.slope, strata.measure.step)
+    return line | {"line": {"color": NAIVE, "width": 5}, "hoverinfo": "skip", "showlegend": False}
+
+
+def _bin_lines(strata: Strata, colours: list[str]) -> Iterator[Trace]:
+    """Coloured by the first confounder's bin, and dashed by the second's."""
+    table = strata.table.sort_values(["bin_0", "thin"], ascending=[False, True])
+    for row, leads in zip(table.to_dict("records"), ~table.bin_0.duplicated(), strict=True):
+        names = [plain(bins.names[row[f"bin_{n}"]]) for n, bins in enumerate(strata.bins)]
+        stroke = {"width": 7 - 2 * len(names), "dash": _DASHES[row.get("bin_1", 0) % len(_DASHES)]}
+        steps, trend = np.linspace(row["least"], row["most"], 8), change_text(row["slope"])
+        yield _line(steps, row["measure"], row["outcome"], row["slope"], strata.measure.step) | {
+            "line": {"color": colours[row["bin_0"]]} | (_THIN_STROKE if row["thin"] else stroke),
+            "name": names[0],
+            "legendgroup": str(row["bin_0"]),
+            "showlegend": leads,
+            "hovertemplate": f"{'; '.join(names)}<br>{trend}, from {row['wells']:,} wells<extra></extra>",
+        }
+
+
+def _bin_averages(strata: Strata, colours: list[str]) -> Trace:
+    """They climb towards tighter spacing even where every line falls: that is the paradox."""
+    table = strata.table
+    marker = {
+        "color": [colours[code] for code in table.bin_0],
+        "size": 16 if len(table) <= 6 else 10,
+        "line": {"color": "white", "width": 2},
+    }
+    return _markers(table.measure.to_numpy() * strata.measure.step, table.outcome.to_numpy(), marker)
+
+
+def _two_panels(strata: Strata, height: int) -> dict[str, Any]:
     measure, wells = strata.measure, strata.wells
     low, high = np.quantile(wells.outcome, [0.01, 0.995]) / np.log(10)
     ends = np.array([wells.measure.min(), wells.measure.max()])
-    across = {
-        "title": {"text": f"{plain(measure.title)}<br>← wider · tighter →"},
+    layout = shared_layout(measure.title, strata.yield_title, height)
+    across = layout["xaxis"] | {
         "range": (measure.step * (ends + 0.03 * np.ptp(ends) * np.array([-1, 1]))).tolist(),
-        "automargin": True,
-        "zeroline": False,
         "tickformat": ",~g",
     }
+    across["title"]["text"] += "<br>← wider · tighter →"
+    upwards = {"type": "log", "range": [low, high], "tickvals": _round_ticks(low, high), "tickformat": ",~r"}
     headings = [
         *_heading("All wells together", strata.pooled, strata, NAIVE, 0.24),
         *_heading(f"Wells alike in {strata.held_constant}", strata.within, strata, STRATIFIED, 0.76),
     ]
-    return new_figure(
-        y_title=strata.yield_title,
-        height=height,
-        margin={"t": 88},
-        xaxis=across | {"domain": [0, 0.48]},
-        xaxis2=across | {"domain": [0.52, 1], "anchor": "y"},
-        yaxis={"type": "log", "range": [low, high], "tickvals": _round_ticks(low, high), "tickformat": ",~r"},
-        legend={"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top", "title": plain(strata.bins[0].title)},
-        annotations=headings,
-    )
+    return layout | {
+        "margin": {"l": 84, "r": 160, "t": 88, "b": 76},
+        "xaxis": across | {"domain": [0, 0.48]},
+        "xaxis2": across | {"domain": [0.52, 1], "anchor": "y"},
+        "yaxis": layout["yaxis"] | upwards,
+        "legend": {
+            "x": 1.01,
+            "y": 1,
+            "yanchor": "top",
+            "title": {"text": "<br>".join(map(plain, wrap(strata.bins[0].title, 20)))},
+        },
+        "annotations": headings,
+    }
 
 
 def _round_ticks(low: float, high: float) -> list[float]:
@@ -142,19 +164,18 @@ def _heading(title: str, trend: Trend, strata: Strata, colour: str, x: float) ->
     return [place | {"text": text, "yshift": up, "font": font, "showarrow": False} for text, up, font in lines]
 
 
-def _dots(strata: Strata, rows: Ints, colour: str) -> dict[str, Any]:
-    return {
-        "x": (strata.wells.measure[rows] * strata.measure.step).astype(np.float32),
-        "y": np.exp(strata.wells.outcome[rows]).astype(np.float32),
-        "mode": "markers",
-        "marker": {"color": colour, "size": 4, "opacity": 0.35},
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
+def _dots(strata: Strata, rows: Ints, colour: str) -> Trace:
+    marker = {"color": colour, "size": 5, "opacity": 0.4}
+    return _markers(strata.wells.measure[rows] * strata.measure.step, strata.wells.outcome[rows], marker)
 
 
-def _line(steps: Floats, centre: float, level: float, slope: float, step: float) -> dict[str, Any]:
-    return {"x": steps * step, "y": np.exp(level + slope * (steps - centre)), "mode": "lines"}
+def _markers(x: Floats, log_y: Floats, marker: dict[str, Any]) -> Trace:
+    look = {"type": "scatter", "mode": "markers", "marker": marker, "hoverinfo": "skip", "showlegend": False}
+    return look | {"x": x.astype(np.float32), "y": np.exp(log_y).astype(np.float32)}
+
+
+def _line(steps: Floats, centre: float, level: float, slope: float, step: float) -> Trace:
+    return {"type": "scatter", "mode": "lines", "x": steps * step, "y": np.exp(level + slope * (steps - centre))}
 
 
 def _change_title(strata: Strata) -> str:

@@ -8,23 +8,27 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from elbowroom.digest import digest
 from elbowroom.errors import Refusal
 from elbowroom.geology.logs.log import LogSet
-from elbowroom.geology.logs.zones import ZoneAverages
+from elbowroom.geology.logs.zones import ZoneAverages, zone_averages
 from elbowroom.geology.rock_map import EVERY_BENCH, RockMap, sampled
-from elbowroom.geology.surfaces.layers import Layer
+from elbowroom.geology.surfaces.layers import EASTINGS, NORTHINGS, Layer, read_layer
 from elbowroom.geology.surfaces.surface import Surface
 from elbowroom.intake.coordinates import WGS84
-from elbowroom.intake.formats import Lines
+from elbowroom.intake.formats import Lines, read_table
+from elbowroom.intake.sources import Source
+from elbowroom.intake.tables import Table
 from elbowroom.progress import Progress, part_of, silent
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
 from elbowroom.study.demo import DEMO
+from elbowroom.study.tasks import Task
 from elbowroom.synthetic.pilots import make_pilots
 from elbowroom.wells import Column, Role, WellSet
 
 OWN_BENCH = "Each well's own bench"
-_FEWEST_LOGGED_WELLS = 3
+_FEWEST_LOGGED_WELLS, _QUICK_WELLS = 3, 100
 
 
 def demo_pilots() -> LogSet:
@@ -44,21 +48,64 @@ def mappable_columns(wells: WellSet) -> list[str]:
     return [name for name in names if pd.api.types.is_float_dtype(wells.table[name]) and not name.startswith("mapped_")]
 
 
-def table_layer(table: pd.DataFrame, name: str, column: Column, faults: Lines | None) -> Layer:
-    """From a table with a longitude and a latitude."""
-    return Layer.of(
-        table[["longitude", "latitude"]].to_numpy(float), table[name].to_numpy(float), column, WGS84, faults
-    )
+def mappable_benches(wells: WellSet, name: str) -> list[str]:
+    """The wells to map this column over, likeliest first. Depths in different benches lie on no one surface."""
+    benches = list(wells.table.formation[wells.table[name].notna()].value_counts().index)
+    if len(benches) < 2:
+        return [EVERY_BENCH]
+    return [*benches, EVERY_BENCH] if name == "tvd_ft" else [EVERY_BENCH, *benches]
+
+
+def well_layer(wells: WellSet, name: str, bench: str, faults: Lines | None) -> Layer:
+    """A column of the well table, over one bench or `EVERY_BENCH`."""
+
+    def compute() -> Layer:
+        table, column = wells.table, wells.columns[name]
+        if bench == EVERY_BENCH:
+            return _table_layer(table, name, column, faults)
+        return _table_layer(table[table.formation == bench], name, in_zone(column, bench), faults)
+
+    return stage(compute, "well layer", wells.digest, name, bench, _faults_key(faults))
+
+
+def file_layer(source: Source, x: str, y: str, value: str, faults: Lines | None, crs: str | None) -> Layer:
+    inputs = (source.digest, x, y, value, _faults_key(faults), crs)
+    return stage(lambda: read_layer(points_table(source), x, y, value, faults, crs), "file layer", *inputs)
+
+
+def points_table(source: Source) -> Table:
+    return stage(lambda: read_table(source, [*EASTINGS, *NORTHINGS]), "points table", source.digest)
+
+
+def faults_of(logged: LogSet) -> Lines | None:
+    return Lines(list(logged.faults), WGS84) if logged.faults else None
+
+
+def _faults_key(faults: Lines | None) -> str:
+    return digest(faults.crs, *(line.tobytes() for line in faults.lines)) if faults else ""
+
+
+def _table_layer(table: pd.DataFrame, name: str, column: Column, faults: Lines | None) -> Layer:
+    xy = table[["longitude", "latitude"]].to_numpy(float)
+    return Layer.of(xy, table[name].to_numpy(float), column, WGS84, faults)
+
+
+def curve_averages(logged: LogSet, curves: Sequence[str]) -> Task[ZoneAverages]:
+    """The zone averages that need no facies model."""
+    key, quick = digest(logged.digest, tuple(curves)), len(logged.logs) <= _QUICK_WELLS
+    return Task("Averaging the zones", key, lambda _: zone_averages(logged.logs, curves, {}), quick)
 
 
 def zone_layer(averages: ZoneAverages, zone: str, name: str, faults: Lines | None) -> Layer:
+    if name not in averages.columns:
+        raise Refusal("No logged well has that value in any zone. Choose another.")
     rows, column = averages.table[averages.table.zone == zone], averages.columns[name]
     if (count := len(rows[["longitude", name]].dropna())) < _FEWEST_LOGGED_WELLS:
         raise Refusal(
             f"Mapping {column.label} in {zone} needs {_FEWEST_LOGGED_WELLS} logged wells with a value and a location, "
             f"and there are {count}. Locations come from LAS headers, or from longitude and latitude in the tops file."
         )
-    return table_layer(rows, name, column, faults)
+    return _table_layer(rows, name, in_zone(column, zone), faults)
 
 
 def bench_zones(averages: ZoneAverages, wells: WellSet) -> list[str]:
@@ -104,7 +151,7 @@ def map_zone_averages(
         part, column = part_of(progress, done / len(names), (done + 1) / len(names)), averages.columns[name]
         part(0.0, f"Mapping {column.label}")
         layers = {bench: zone_layer(averages, logged, name, faults) for logged, bench in benches.items()}
-        maps = [RockMap(Surface.fitted(x.points), x.frame, bench) for bench, x in layers.items() if x.frame]
+        maps = [RockMap(Surface.fitted(on.points), on.frame, bench) for bench, on in layers.items() if on.frame]
         columns.append(MappedColumn.of(wells, column if zone == OWN_BENCH else in_zone(column, zone), maps, part))
     return columns
 

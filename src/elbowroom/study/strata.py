@@ -20,6 +20,7 @@ from elbowroom.wells import Role
 
 CROWDING = "crowding"
 ROCK_TIERS = (Binning(),)
+MOST_DOTS = 1000
 # Round distances in each unit: of the neighbour that crowding is counted in, and of a step closer.
 _YARDSTICK, _STEP = {"ft": 660.0, "m": 200.0}, {"ft": 100, "m": 50}
 
@@ -63,16 +64,7 @@ class Strata:
 
 def spacing_measures(study: Study) -> dict[str, Measure]:
     """The measures that vary over enough of the fitted wells."""
-    length, values = study.length, _measure_values(study)
-    near, closer = f"{_YARDSTICK[length.symbol]:g} {length.symbol}", _STEP[length.symbol]
-    distance = (length.symbol, -closer, f"each {closer} {length.symbol} closer")
-    steps = dict.fromkeys(("wells_per_section", "wells_per_section_today"), ("", 1, "each extra well a section"))
-    steps["parent_count"] = ("", 1, "each extra parent")
-    steps["parent_age_days"] = ("years", 1, "each extra year of the parent’s age")
-    measures = {CROWDING: Measure("Crowding", f"as a number of neighbours at {near}", 1, f"each neighbour at {near}")}
-    measures |= {name: Measure(MEASURES[name].label, *steps.get(name, distance)) for name in values if name in MEASURES}
-    usable = (values.count() >= MIN_WELLS) & (values.max() > values.min())
-    return {name: measure for name, measure in measures.items() if usable[name] or name == CROWDING}
+    return stage(lambda: _spacing_measures(study), "measures shown", study.fit_key, study.length)
 
 
 def confounders(study: Study) -> dict[str, tuple[str, pd.Series]]:
@@ -135,10 +127,11 @@ def paradox_sentence(strata: Strata) -> str:
 
 def remarks(strata: Strata) -> str:
     """What the picture needs said under it."""
-    table = strata.table
+    table, count = strata.table, len(strata.stratum)
     against = int(((table.slope * strata.within.slope < 0) & ~table.thin).sum())
     sentences = {
-        "Each line on the right is one bin, with a dot at its average well.": True,
+        "Each line on the right is one bin, with a large dot at its average well.": True,
+        f"The small dots are a random {MOST_DOTS:,} wells, and the lines use all {count:,}.": count > MOST_DOTS,
         "The trend over all wells is itself within chance of flat.": not strata.pooled.clear,
         "Dashes tell the second column’s bins apart.": len(strata.bins) > 1,
         f"Bins that slope against the rest, by chance or because their wells still differ: {against}.": against,
@@ -213,6 +206,19 @@ def _yield(study: Study) -> tuple[str, Floats]:
     per_ft = 10_000 if length.symbol == "ft" else length.to_ft(3000.0)
     title = f"{outcome.label} ({outcome.unit} per {length.text(per_ft)})".replace("( ", "(")
     return title, sample.log_yield + np.log(per_ft / 10_000)
+
+
+def _spacing_measures(study: Study) -> dict[str, Measure]:
+    length, values = study.length, _measure_values(study)
+    near, closer = f"{_YARDSTICK[length.symbol]:g} {length.symbol}", _STEP[length.symbol]
+    distance = (length.symbol, -closer, f"each {closer} {length.symbol} closer")
+    steps = dict.fromkeys(("wells_per_section", "wells_per_section_today"), ("", 1, "each extra well a section"))
+    steps["parent_count"] = ("", 1, "each extra parent")
+    steps["parent_age_days"] = ("years", 1, "each extra year of the parent’s age")
+    measures = {CROWDING: Measure("Crowding", f"as a number of neighbours at {near}", 1, f"each neighbour at {near}")}
+    measures |= {name: Measure(MEASURES[name].label, *steps.get(name, distance)) for name in values if name in MEASURES}
+    usable = (values.count() >= MIN_WELLS) & (values.max() > values.min())
+    return {name: measure for name, measure in measures.items() if usable[name] or name == CROWDING}
 
 
 def _measure_values(study: Study) -> pd.DataFrame:

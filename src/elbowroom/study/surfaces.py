@@ -1,7 +1,8 @@
 """A surface, its test and its picture, each worked out once."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,13 +11,18 @@ from elbowroom.digest import digest
 from elbowroom.geology.surfaces.comparison import FEWEST_TO_COMPARE, Comparison, compare, method_name
 from elbowroom.geology.surfaces.kriging import Kriging
 from elbowroom.geology.surfaces.layers import Layer
+from elbowroom.geology.surfaces.points import ControlPoints
 from elbowroom.geology.surfaces.surface import Surface
 from elbowroom.geology.surfaces.tuning import Method, SurfaceSettings, Tuner
 from elbowroom.progress import Progress, part_of, silent
 from elbowroom.study.cache import stage
+from elbowroom.study.tasks import Task
 from elbowroom.units import Length
 
+USUAL_TEST_PERCENT = 25
 _CELLS, _MARGIN = 120, 0.03
+_CLOSE_SPACINGS = 0.25
+_QUICK_POINTS, _QUICK_FAULT_SEGMENTS = 400, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,21 +40,13 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class SurfaceStudy:
-    """`keep_within` is in units of the points' mean spacing."""
+    """With `keep_close`, points within a quarter of the mean spacing of another are never held back."""
 
     layer: Layer
-    method: Method
-    settings: SurfaceSettings
-    test_share: float = 0.25
-    keep_within: float = 0.0
-
-    @cached_property
-    def _tuning_key(self) -> str:
-        return digest(self.layer.points.digest, self.settings)
-
-    @cached_property
-    def key(self) -> str:
-        return digest(self._tuning_key, self.method, self.test_share, self.keep_within)
+    method: Method = Method.AUTO
+    settings: SurfaceSettings = field(default_factory=SurfaceSettings)
+    test_percent: int = USUAL_TEST_PERCENT
+    keep_close: bool = True
 
     @property
     def method_name(self) -> str:
@@ -62,41 +60,59 @@ class SurfaceStudy:
         model = stage(lambda: self._tuner.tuned(self.method, progress), "tuned", self._tuning_key, self.method)
         return Surface(self.layer.points, model)
 
-    def comparison(self, progress: Progress = silent) -> Comparison | None:
-        """None where the points are too few to spare any."""
-        points, split = self.layer.points, (self.test_share, self.keep_within * self.layer.points.spacing)
-        if len(points) < FEWEST_TO_COMPARE:
-            return None
-        return stage(lambda: compare(points, self.settings, *split, progress), "compared", self._tuning_key, split)
+    @property
+    def can_be_tested(self) -> bool:
+        return len(self.layer.points) >= FEWEST_TO_COMPARE
 
-    def grid(self, progress: Progress = silent) -> Grid:
-        surface = self.surface(part_of(progress, 0, 0.5))
-        x, y, cells = self._cells
-        values = stage(lambda: surface.at(cells, part_of(progress, 0.5, 1)), "grid", self._tuning_key, self.method)
-        return Grid(x, y, values.reshape(len(y), len(x)))
+    @property
+    def comparison(self) -> Task[Comparison]:
+        points = self.layer.points
+        split = self.test_percent / 100, _CLOSE_SPACINGS * points.spacing * self.keep_close
+        compute = partial(compare, points, self.settings, *split)
+        return Task("Testing the methods", digest(self._tuning_key, split), compute, self._is_small)
 
-    def uncertainty(self) -> Grid:
+    @property
+    def grid(self) -> Task[Grid]:
+        return Task("Mapping the surface", digest(self._tuning_key, self.method), self._grid, self._is_small)
+
+    @property
+    def uncertainty(self) -> Task[Grid]:
         """Kriging's standard error."""
-        x, y, cells = self._cells
-        errors = stage(lambda: self.kriging.estimate(self.layer.points, cells)[1], "errors", self._tuning_key)
-        return Grid(x, y, errors.reshape(len(y), len(x)))
+        return Task("Mapping the uncertainty", self._tuning_key, self._uncertainty, self._is_small)
 
-    def prepared(self, progress: Progress) -> Grid:
-        """The grid, once all that a page opens with is cached."""
-        self.comparison(part_of(progress, 0, 0.5))
-        return self.grid(part_of(progress, 0.5, 1))
+    def _grid(self, progress: Progress) -> Grid:
+        surface = self.surface(part_of(progress, 0, 0.5))
+        return self._gridded(lambda cells: surface.at(cells, part_of(progress, 0.5, 1)))
+
+    def _uncertainty(self, progress: Progress) -> Grid:
+        progress(0.0, "Mapping the uncertainty")
+        return self._gridded(lambda cells: self.kriging.estimate(self.layer.points, cells)[1])
+
+    @property
+    def _is_small(self) -> bool:
+        points = self.layer.points
+        return len(points) <= _QUICK_POINTS and len(points.faults) <= _QUICK_FAULT_SEGMENTS
+
+    @cached_property
+    def _tuning_key(self) -> str:
+        return digest(self.layer.points.digest, self.settings)
 
     @property
     def _tuner(self) -> Tuner:
         return stage(lambda: Tuner(self.layer.points, self.settings), "tuner", self._tuning_key)
 
-    @cached_property
-    def _cells(self) -> tuple[Floats, Floats, Floats]:
-        points = self.layer.points
-        low, high = points.xy.min(axis=0) - _MARGIN * points.width, points.xy.max(axis=0) + _MARGIN * points.width
-        step = (high - low).max() / _CELLS
-        x, y = (np.arange(start, end + step / 2, step) for start, end in zip(low, high, strict=True))
-        return x, y, np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+    def _gridded(self, value_at: Callable[[Floats], Floats]) -> Grid:
+        extent = map_extent(self.layer.points)
+        step = np.ptp(extent, axis=1).max() / _CELLS
+        x, y = (np.arange(start, end + step / 2, step) for start, end in extent)
+        cells = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+        return Grid(x, y, value_at(cells).reshape(len(y), len(x)))
+
+
+def map_extent(points: ControlPoints) -> Floats:
+    """The ends of x, and of y, with a margin round the points."""
+    margin = _MARGIN * points.width
+    return np.column_stack([points.xy.min(axis=0) - margin, points.xy.max(axis=0) + margin])
 
 
 def shown_unit(unit: str, length: Length) -> tuple[str, float]:
@@ -104,20 +120,24 @@ def shown_unit(unit: str, length: Length) -> tuple[str, float]:
     return (length.symbol, length.per_ft) if unit == "ft" else (unit, 1.0)
 
 
-def surface_sentence(study: SurfaceStudy, length: Length) -> str:
-    column, points, comparison = study.layer.column, study.layer.points, study.comparison()
-    unit, scale = shown_unit(column.unit, length)
-
-    def amount(value: float) -> str:
-        number = f"{value * scale:,.0f}" if value * scale >= 100 else f"{value * scale:.2g}"
-        return number if unit in ("", "fraction") else f"{number} {unit}"
-
-    label = column.label[:1].upper() + column.label[1:]
-    scores = None if comparison is None else comparison.scores().set_index("method").rmse
-    if comparison is None or scores is None or study.method_name not in scores:
-        return f"{label} is mapped from {len(points):,} control points, too few to test this method on."
-    guess = np.sqrt(np.mean((comparison.actual - points.values[comparison.split.train].mean()) ** 2))
+def surface_sentence(study: SurfaceStudy, comparison: Comparison | None, length: Length) -> str:
+    """`comparison` is None until the test has ended, and where there can be none."""
+    column, points = study.layer.column, study.layer.points
+    mapped = f"{column.label[:1].upper()}{column.label[1:]} is mapped from {len(points):,} control points"
+    if comparison is None and study.can_be_tested:
+        return f"{mapped}."
+    miss = None if comparison is None else comparison.scores().set_index("method").rmse.get(study.method_name)
+    if comparison is None or miss is None:
+        return f"{mapped}, too few to test this method on."
+    flat_miss = np.sqrt(np.mean((comparison.actual - points.values[comparison.split.train].mean()) ** 2))
+    by_map, by_average = (_amount(value, column.unit, length) for value in (miss, flat_miss))
     return (
-        f"{label} is mapped from {len(points):,} control points. Where points were held back, the map "
-        f"typically misses by {amount(scores[study.method_name])}, against {amount(guess)} for a flat average."
+        f"{mapped}. Where points were held back, the map typically misses by {by_map}, "
+        f"against {by_average} for a flat average."
     )
+
+
+def _amount(value: float, own_unit: str, length: Length) -> str:
+    unit, scale = shown_unit(own_unit, length)
+    number = f"{value * scale:,.0f}" if value * scale >= 10 else f"{value * scale:.2g}"
+    return number if unit in ("", "fraction") else f"{number} {unit}"

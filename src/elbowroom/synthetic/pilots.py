@@ -1,7 +1,5 @@
 """Vertical pilot wells in a synthetic basin: logs that follow its rock, core in a few, and one fault."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from scipy.ndimage import gaussian_filter1d
@@ -38,7 +36,11 @@ def make_pilots(recipe: Recipe, count: int = 80) -> LogSet:
     middles = (
         rock.depth_ft(sites) + BENCH_GAP_FT / 2 + THROW_FT * ((sites[:, 0] > np.interp(sites[:, 1], north, east)) - 0.5)
     )
-    logs = (_pilot(number, rock, sites[[number]], middles[number], rng) for number in range(count))
+    longitude, latitude = FRAME.to_degrees(*sites.T).T
+    places = rock.properties(sites).assign(
+        quality=rock.quality(sites), middle_ft=middles, longitude=longitude, latitude=latitude
+    )
+    logs = (_pilot(number, site, rng) for number, site in places.iterrows())
     return LogSet(tuple(logs), (FRAME.to_degrees(east, north),), synthetic=True)
 
 
@@ -51,20 +53,21 @@ def _spread_out(places: Floats, count: int) -> Floats:
     return places[chosen]
 
 
-def _pilot(number: int, rock: Rock, site: Floats, middle_ft: float, rng: np.random.Generator) -> Log:
-    local = rock.properties(site).iloc[0]
-    half = local.thickness_ft / 2
-    depth = np.arange(round(middle_ft - half - _MARGIN_FT), middle_ft + half + _MARGIN_FT, 1.0)
-    inside = np.abs(depth - middle_ft) <= half
-    facies = _beds(inside, float(rock.quality(site)[0]), rng)
-    curves = pd.DataFrame(_readings(facies, inside, local, rng), columns=_CURVES)
+def _pilot(number: int, site: pd.Series, rng: np.random.Generator) -> Log:
+    half = site.thickness_ft / 2
+    depth = np.arange(round(site.middle_ft - half - _MARGIN_FT), site.middle_ft + half + _MARGIN_FT, 1.0)
+    inside = np.abs(depth - site.middle_ft) <= half
+    facies = _beds(inside, site.quality, rng)
+    curves = dict(zip(_CURVES, _readings(facies, inside, site, rng).T, strict=True))
+    labels = {ZONE: np.array([None, RESERVOIR])[inside.astype(int)]}
     if number % _NO_SONIC_EVERY == _NO_SONIC_EVERY - 1:
-        curves = curves.drop(columns="DTC")
-    longitude, latitude = FRAME.to_degrees(*site.T)[0].tolist()
-    log = Log(f"Pilot {number + 1}", depth, "ft", curves, {name: KINDS[name].unit for name in curves})
-    log = replace(log, longitude=longitude, latitude=latitude)
-    log = log.with_label(ZONE, pd.Series(RESERVOIR, curves.index).where(inside))
-    return log.with_label(CORE, pd.Series(FACIES[facies])) if number % _CORED_EVERY == 0 else log
+        del curves["DTC"]
+    if number % _CORED_EVERY == 0:
+        labels[CORE] = FACIES[facies]
+    units, place = {name: KINDS[name].unit for name in curves}, {"longitude": site.longitude, "latitude": site.latitude}
+    return Log(
+        f"Pilot {number + 1}", depth, "ft", pd.DataFrame(curves), units, pd.DataFrame(labels, dtype="str"), **place
+    )
 
 
 def _beds(inside: Flags, quality: float, rng: np.random.Generator) -> Ints:

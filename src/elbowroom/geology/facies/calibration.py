@@ -34,8 +34,8 @@ class Reference:
         well = np.repeat(np.arange(len(whole)), list(map(len, whole)))
         return cls(median, mean, np.where(spread > 0, spread, 1.0), np.vstack(whole)[drawn], well[drawn])
 
-    def normalised(self, values: Floats, stretch: bool, own: int = -1) -> Floats:
-        """In standard scores, after a shift to the typical median or, with `stretch`, to the typical mean and spread.
+    def normalised(self, values: Floats, own: int = -1) -> tuple[Floats, Floats]:
+        """In standard scores, twice: shifted to the typical median, and stretched to the typical mean and spread.
 
         A well that holds other rock has another median for good reason. So if normalising leaves a well clearly
         less like the others than it was, it is left as it is. `own` is its place among the reference's wells.
@@ -45,15 +45,19 @@ class Reference:
         whole = values[np.isfinite(values[:, logged]).all(axis=1)]
         others = self.scores(self.samples[self.well != own])[:, logged]
         if len(whole) < _FEWEST_SAMPLES or not len(others) or not logged.any():
-            return raw
-        if stretch:
-            gain = self.spread / np.where(whole.std(axis=0) > 0, whole.std(axis=0), self.spread)
-            shift = self.mean - gain * whole.mean(axis=0)
-        else:
-            gain, shift = np.ones_like(self.spread), self.median - np.median(whole, axis=0)
-        tree, tested = KDTree(others), whole[evenly(len(whole), _TESTED_SAMPLES)]
-        before, after = (tree.query(self.scores(v)[:, logged], 5)[0][:, -1] for v in (tested, tested * gain + shift))
-        return raw if _typical(after) > _WORSE * _typical(before) else self.scores(values * gain + shift)
+            return raw, raw
+        tree, tested = KDTree(others, balanced_tree=False), whole[evenly(len(whole), _TESTED_SAMPLES)]
+
+        def strangeness(samples: Floats) -> float:
+            return _typical(tree.query(self.scores(samples)[:, logged], [5])[0])
+
+        def adjusted(gain: Floats | float, shift: Floats) -> Floats:
+            return raw if strangeness(tested * gain + shift) > allowed else self.scores(values * gain + shift)
+
+        allowed, spread = _WORSE * strangeness(tested), whole.std(axis=0)
+        stretch = self.spread / np.where(spread > 0, spread, self.spread)
+        shifted = adjusted(1.0, self.median - np.median(whole, axis=0))
+        return shifted, adjusted(stretch, self.mean - stretch * whole.mean(axis=0))
 
     def scores(self, values: Floats) -> Floats:
         return (values - self.mean) / self.spread

@@ -12,7 +12,8 @@ from scipy.special import softmax
 from elbowroom.arrays import Floats, Ints
 
 _RIDGE = 1e-6  # on curves of unit variance, so that a flat or repeated curve does no harm
-_NEIGHBOURS, _TREES, _BATCH = 40, 40, 20_000
+_NEIGHBOURS, _TREES = 40, 40
+_BATCH, _RULES_AT_ONCE = 20_000, 200
 
 
 class Discriminant(Protocol):
@@ -38,26 +39,31 @@ class Gaussian:
         self._pooled = shared | (self._sizes <= values.shape[1] + 2)
 
     def probabilities(self, values: Floats) -> Floats:
-        return self._posterior(values, self._sizes, self._means, self._scatters)
+        return self._posterior(values[None], self._sizes[None], self._means[None], self._scatters[None])[0]
 
     def left_out(self, rows: Ints) -> Floats:
-        return np.vstack([self._without(self._values[row], self._classes[row]) for row in rows])
+        return np.vstack([self._without(batch) for batch in np.array_split(rows, len(rows) // _RULES_AT_ONCE + 1)])
 
-    def _without(self, value: Floats, own: int) -> Floats:
-        sizes, means, scatters = self._sizes.copy(), self._means.copy(), self._scatters.copy()
-        offset, sizes[own] = value - means[own], sizes[own] - 1
-        means[own] -= offset / max(sizes[own], 1)
-        scatters[own] -= np.outer(offset, offset) * (sizes[own] + 1) / max(sizes[own], 1)
-        return self._posterior(value[None], sizes, means, scatters)
+    def _without(self, rows: Ints) -> Floats:
+        """Each row is judged by a rule of its own, with that row taken out of its class's sums."""
+        values, own = self._values[rows], self._classes[rows]
+        is_own, offsets = np.eye(len(self._sizes), dtype=int)[own], values - self._means[own]
+        share = is_own / (self._sizes - 1).clip(min=1)
+        means = self._means - share[..., None] * offsets[:, None]
+        scatters = self._scatters - np.einsum("rc,ri,rj->rcij", share * self._sizes, offsets, offsets)
+        return self._posterior(values[:, None], self._sizes - is_own, means, scatters)[:, 0]
 
     def _posterior(self, values: Floats, sizes: Ints, means: Floats, scatters: Floats) -> Floats:
-        pooled = scatters.sum(axis=0) / max(sizes.sum() - np.count_nonzero(sizes), 1)
-        own = scatters / (sizes - 1).clip(min=1)[:, None, None]
-        roots = np.linalg.cholesky(np.where(self._pooled[:, None, None], pooled, own) + _RIDGE * np.eye(len(pooled)))
-        whitened = (((values - mean) @ inverse.T) for mean, inverse in zip(means, np.linalg.inv(roots), strict=True))
-        distance = np.column_stack([(offsets**2).sum(axis=1) for offsets in whitened])
+        """For several rules at once: the first axis of each array. The result is by rule, sample and class."""
+        freedom = (sizes - 1).clip(min=0)[..., None, None]
+        pooled = scatters.sum(axis=1, keepdims=True) / freedom.sum(axis=1, keepdims=True).clip(min=1)
+        covariances = np.where(self._pooled[:, None, None], pooled, scatters / freedom.clip(min=1))
+        roots = np.linalg.cholesky(covariances + _RIDGE * np.eye(values.shape[-1]))
+        whiten = np.linalg.inv(roots).swapaxes(-1, -2)
+        distances = [(((values - means[:, [n]]) @ whiten[:, n]) ** 2).sum(axis=-1) for n in range(sizes.shape[1])]
         prior = np.where(sizes > 0, np.log(sizes.clip(min=1)), -np.inf)
-        return np.asarray(softmax(prior - np.log(roots.diagonal(axis1=1, axis2=2)).sum(axis=1) - distance / 2, axis=1))
+        height = prior - np.log(roots.diagonal(axis1=-2, axis2=-1)).sum(axis=-1)
+        return np.asarray(softmax(height[:, None] - np.stack(distances, axis=-1) / 2, axis=-1))
 
 
 class Nearest:

@@ -33,7 +33,8 @@ class Calls:
 
     @cached_property
     def facies(self) -> pd.Series:
-        return self.probabilities.fillna(0).idxmax(axis=1).astype("str").where(self.curves_used > 0)
+        likeliest = np.nan_to_num(self.probabilities.to_numpy()).argmax(axis=1)
+        return pd.Series(self.probabilities.columns[likeliest], dtype="str").where(self.curves_used > 0)
 
     def table(self) -> pd.DataFrame:
         """Numeric codes stay numbers."""
@@ -75,7 +76,7 @@ class FaciesModel:
     def __init__(self, logs: Sequence[Log], label: str, settings: FaciesSettings) -> None:
         self.label, self.settings = label, settings
         check_curves(logs, settings.curves)
-        taught = {log: np.flatnonzero(self._teaches(log)) for log in logs}
+        taught = {log: self._teaching_rows(log) for log in logs}
         self.taught = {log: rows for log, rows in taught.items() if len(rows)}
         if not self.taught:
             raise Refusal(f"No depth has both a label under {label} and all of {', '.join(settings.curves)}.")
@@ -114,8 +115,9 @@ class FaciesModel:
         votes = [v.discriminant.left_out(rows) if leave_out else v.probabilities(self._samples[rows]) for v in panel]
         return np.asarray(np.mean(votes, axis=0).argmax(axis=1))
 
-    def _teaches(self, log: Log) -> Flags:
-        return np.asarray(np.isfinite(log.scaled(self.settings.curves)).all(axis=1) & log.label(self.label).notna())
+    def _teaching_rows(self, log: Log) -> Ints:
+        rows = np.flatnonzero(log.label(self.label).notna())
+        return rows[np.isfinite(log.scaled(self.settings.curves)[rows]).all(axis=1)] if len(rows) else rows
 
     def _features(self, log: Log) -> Floats:
         """By depth, version, curve and kind. The blend hears each well twice: shifted, and stretched as well."""
@@ -124,7 +126,7 @@ class FaciesModel:
         own = next((place for place, found in enumerate(same) if found), -1)
         versions = [self._reference.scores(values)]
         if self.settings.normalise:
-            versions = [self._reference.normalised(values, stretch, own) for stretch in (False, True)[: 1 + blend]]
+            versions = list(self._reference.normalised(values, own)[: 2 if blend else 1])
         return np.stack([_in_context(version, log) if blend else version[..., None] for version in versions], axis=1)
 
     def _panel(self, curves: Flags) -> list[_Voter]:

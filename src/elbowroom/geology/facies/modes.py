@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.signal import find_peaks
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
@@ -97,7 +96,7 @@ def _samples(logs: Sequence[Log], settings: FaciesSettings) -> tuple[Floats, Int
         raise Refusal(f"Finding classes needs {_FEWEST_SAMPLES} depths with every curve, and there are {count}.")
     reference = Reference.of([values[n] for n in rows])
     scores = [
-        (reference.normalised(values[n], False, own) if settings.normalise else reference.scores(values[n]))[rows[n]]
+        (reference.normalised(values[n], own)[0] if settings.normalise else reference.scores(values[n]))[rows[n]]
         for own, n in enumerate(rows)
     ]
     drawn = np.random.default_rng(settings.seed).permutation(count)[:MOST_MAPPED]
@@ -150,6 +149,8 @@ def kittler_path(density: Floats, near: Ints, rng: np.random.Generator) -> Ints:
 
 def _peaks(profile: Floats, smoothing: int) -> tuple[Peak, ...]:
     """Numbered with the clear ones first, and the largest first among them."""
+    from scipy.signal import find_peaks  # it takes most of a second to import
+
     noise, floor = 1 / np.sqrt(smoothing), profile.min() - 1
     fewest = max(_LEAST_SHARE * len(profile), smoothing / 2)
     tops, found = find_peaks(np.r_[floor, profile, floor], prominence=noise / 2)

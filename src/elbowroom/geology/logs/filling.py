@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import Ridge
-from sklearn.preprocessing import PolynomialFeatures
 
 from elbowroom.arrays import Floats, Ints
 from elbowroom.errors import Refusal
@@ -42,6 +40,8 @@ class _Model:
     """Ridge regression on the curves, their squares and their products. It stays inside the ranges that it saw."""
 
     def __init__(self, inputs: Floats, target: Floats, penalty: float) -> None:
+        from sklearn.linear_model import Ridge
+
         self._limits, self._range = np.quantile(inputs, [0.002, 0.998], axis=0), (target.min(), target.max())
         self._centre, self._spread = inputs.mean(axis=0), inputs.std(axis=0).clip(min=1e-12)
         self._ridge = Ridge(penalty * len(target)).fit(self._terms(inputs), target)
@@ -50,6 +50,8 @@ class _Model:
         return np.asarray(self._ridge.predict(self._terms(inputs)).clip(*self._range))
 
     def _terms(self, inputs: Floats) -> Floats:
+        from sklearn.preprocessing import PolynomialFeatures
+
         scores = (inputs.clip(*self._limits) - self._centre) / self._spread
         return np.asarray(PolynomialFeatures(include_bias=False).fit_transform(scores))
 
@@ -57,7 +59,7 @@ class _Model:
 def fill_curve(logs: Sequence[Log], curve: str, others: Sequence[str], seed: int = 0) -> Filling:
     """Fills `curve` wherever all the `others` are there. Values that were themselves filled are never used."""
     names = [curve, *(name for name in others if name != curve)]
-    tables = [_measured(log, names) for log in logs]
+    tables = [np.where(log.was_filled(names), np.nan, log.scaled(names)) for log in logs]
     values, well = np.vstack(tables), np.repeat(np.arange(len(logs)), [len(log) for log in logs])
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(np.isfinite(values).all(axis=1)))[:_MOST_SAMPLES]
     if len(names) < 2 or len(rows) < _FEWEST_SAMPLES or len(set(well[rows])) < 2:
@@ -69,14 +71,6 @@ def fill_curve(logs: Sequence[Log], curve: str, others: Sequence[str], seed: int
     filled = [_filled(log, table, curve, model, donor) for log, table in zip(logs, tables, strict=True)]
     held_out = {"well": [logs[n].name for n in well[rows]], "measured": target, "modelled": trials[penalty]}
     return Filling(tuple(log for log, _ in filled), pd.DataFrame(held_out), sum(count for _, count in filled))
-
-
-def _measured(log: Log, names: Sequence[str]) -> Floats:
-    values = log.scaled(names)
-    for place, name in enumerate(names):
-        if log.find(name) in log.filled:
-            values[log.filled[log.find(name)].to_numpy(), place] = np.nan
-    return values
 
 
 def _held_out(inputs: Floats, target: Floats, well: Ints, penalty: float, seed: int) -> Floats:

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from elbowroom.arrays import Floats
+from elbowroom.arrays import Flags, Floats
 from elbowroom.digest import digest
 from elbowroom.geology.logs.curves import KINDS, ft_per, is_resistivity, standard_name
 
@@ -59,7 +59,11 @@ class Log:
 
     def find(self, name: str) -> str | None:
         """The curve that a user means: by its own name in any case, or else by any alias of its kind."""
-        return _named(self.curves, name) or _named(self.curves, standard_name(name) or name)
+        return _named(self._curve_names, name) or _named(self._curve_names, standard_name(name) or name)
+
+    @cached_property
+    def _curve_names(self) -> list[str]:
+        return list(self.curves)
 
     def title(self, curve: str) -> str:
         """A curve's name in words, with its unit."""
@@ -75,9 +79,18 @@ class Log:
         values = np.full((len(self), len(curves)), np.nan)
         for place, curve in enumerate(curves):
             if found := self.find(curve):
-                column = self.curves[found]
-                values[:, place] = np.log10(column.where(column > 0)) if self.is_logarithmic(curve) else column
+                values[:, place] = self.curves[found].to_numpy()
+        logarithmic = [self.is_logarithmic(curve) for curve in curves]
+        values[:, logarithmic] = np.log10(np.where(values > 0, values, np.nan)[:, logarithmic])
         return values
+
+    def was_filled(self, curves: Sequence[str]) -> Flags:
+        """A column for each curve: whether each of its values was modelled."""
+        marks = np.zeros((len(self), len(curves)), bool)
+        for place, curve in enumerate(curves):
+            if (found := self.find(curve)) in self.filled:
+                marks[:, place] = self.filled[found]
+        return marks
 
     def label(self, name: str) -> pd.Series:
         """The class at each depth as text, from a column of text or of codes; blank where there is none."""
@@ -134,8 +147,9 @@ class LogSet:
         """The columns that could name classes: text, or a few whole numbers. The likeliest comes first."""
         kinds: dict[str, int] = {}
         for log in self.logs:
-            codes = log.curves.drop(columns=list(KINDS), errors="ignore")
-            columns = [*log.labels.items(), *codes.loc[:, (codes.fillna(0) % 1 == 0).all()].items()]
+            others = ((name, log.curves[name]) for name in log.curves if name not in KINDS)
+            codes = [(name, column) for name, column in others if (column.dropna() % 1 == 0).all()]
+            columns = [*log.labels.items(), *codes]
             kinds |= {name: max(column.nunique(), kinds.get(name, 0)) for name, column in columns if name != ZONE}
         names = [name for name, count in kinds.items() if 1 < count <= MAX_CLASSES]
         return sorted(names, key=lambda name: (name != CORE, not re.search("(?i)facies|lith", name), -kinds[name]))

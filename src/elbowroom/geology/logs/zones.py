@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from elbowroom.arrays import Flags
+from elbowroom.arrays import Flags, Floats
 from elbowroom.geology.logs.curves import KINDS
 from elbowroom.geology.logs.log import ZONE, Log
 from elbowroom.wells import Column, Role
@@ -37,11 +37,12 @@ def zone_averages(logs: Sequence[Log], curves: Sequence[str], facies: Mapping[st
     rows = []
     for log in logs:
         zones = log.label(ZONE) if zoned else pd.Series(WHOLE_LOG, log.curves.index)
-        for zone in zones.dropna().unique():
-            inside = (zones == zone).to_numpy()
+        (codes, names), values = pd.factorize(zones), log.scaled(curves)
+        for code, zone in enumerate(names):
+            inside = codes == code
             row = {"well": log.name, "zone": zone, "longitude": log.longitude, "latitude": log.latitude}
             shares = _shares(facies[log.name][inside], classes) if log.name in facies else {}
-            rows.append(row | _extent(log, inside) | _means(log, inside, curves) | shares)
+            rows.append(row | _extent(log, inside) | _means(log, values, inside, curves) | shares)
     table, columns = pd.DataFrame(rows), _columns(logs, curves, classes)
     return ZoneAverages(table, {name: c for name, c in columns.items() if name in table and table[name].notna().any()})
 
@@ -52,7 +53,11 @@ def _columns(logs: Sequence[Log], curves: Sequence[str], classes: Sequence[str])
         found, log = next(((name, log) for log in logs if (name := log.find(curve))), (curve, logs[0]))
         label = KINDS[found].label if found in KINDS else found
         columns[f"mean {curve}"] = Column(label, Role.ROCK, log.units.get(found, ""))
-    return columns | {f"share {name}": Column(f"Share of {name}", Role.ROCK, "fraction") for name in classes}
+    return columns | share_columns(classes)
+
+
+def share_columns(classes: Sequence[str]) -> dict[str, Column]:
+    return {f"share {name}": Column(f"Share of {name}", Role.ROCK, "fraction") for name in classes}
 
 
 def _extent(log: Log, inside: Flags) -> dict[str, float]:
@@ -62,12 +67,15 @@ def _extent(log: Log, inside: Flags) -> dict[str, float]:
     return {"top": float(top), "thickness": float(base - top)}
 
 
-def _means(log: Log, inside: Flags, curves: Sequence[str]) -> dict[str, float]:
-    values = pd.DataFrame(log.scaled(curves)[inside], columns=list(curves))
-    means = values.mean().where(values.notna().mean() >= _LEAST_COVER)
-    filled = log.filled.reindex(log.curves.index).filter([log.find(curve) for curve in curves])
-    averages = {f"mean {curve}": 10**mean if log.is_logarithmic(curve) else mean for curve, mean in means.items()}
-    return averages | {"filled_share": float(filled.any(axis=1)[inside].mean())}
+def _means(log: Log, values: Floats, inside: Flags, curves: Sequence[str]) -> dict[str, float]:
+    """`values` are the log's scaled curves."""
+    counts = np.isfinite(values[inside]).sum(axis=0)
+    means = np.nansum(values[inside], axis=0) / np.where(counts >= _LEAST_COVER * inside.sum(), counts, np.nan)
+    averages = {
+        f"mean {curve}": 10**mean if log.is_logarithmic(curve) else mean
+        for curve, mean in zip(curves, means, strict=True)
+    }
+    return averages | {"filled_share": float(log.was_filled(curves)[inside].any(axis=1).mean())}
 
 
 def _shares(calls: pd.Series, classes: Sequence[str]) -> dict[str, float]:

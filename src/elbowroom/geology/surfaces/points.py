@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from elbowroom.arrays import Flags, Floats, Ints
 from elbowroom.digest import digest
 from elbowroom.errors import Refusal
-from elbowroom.geology.surfaces.faults import Faults
+from elbowroom.geology.surfaces.faults import Faults, in_batches
 
 MAX_POINTS = 1_000_000
 _SAME_PLACE = 1e-7  # of the map's width
@@ -119,36 +119,37 @@ def neighbourhoods(points: ControlPoints, at: Floats, count: int, anisotropy: An
 
 def _all_in_sight(points: ControlPoints, at: Floats) -> Iterator[Neighbourhoods]:
     """Targets that see the same points form one group, and so share one system of equations."""
-    for batch in _batches(np.arange(len(at)), len(points) // 4):
+    for batch in in_batches(np.arange(len(at)), 4 * _NUMBERS_AT_ONCE // len(points)):
         seen = ~points.faults.hide(at[batch], np.broadcast_to(points.xy, (len(batch), len(points), 2)))
-        view = np.unique(np.packbits(seen, axis=1).view(f"V{-(-len(points) // 8)}")[:, 0], return_inverse=True)[1]
-        for number in range(view.max() + 1):
-            targets = np.flatnonzero(view == number)
+        for targets in _alike_rows(seen):
             if len(rows := np.flatnonzero(seen[targets[0]])):
                 yield Neighbourhoods(batch[targets][None], rows[None], np.ones((1, len(rows)), bool))
+
+
+def _alike_rows(flags: Flags) -> list[Ints]:
+    """The positions of each set of equal rows."""
+    packed = np.packbits(flags, axis=1)
+    kind = np.unique(packed.view(f"V{packed.shape[1]}")[:, 0], return_inverse=True)[1]
+    return np.split(np.argsort(kind, kind="stable"), np.cumsum(np.bincount(kind))[:-1])
 
 
 def _search(points: ControlPoints, at: Floats, count: int, anisotropy: Anisotropy) -> Iterator[Neighbourhoods]:
     """Looks ever wider for the targets whose nearest points are mostly behind a fault."""
     tree, waiting, asked = KDTree(anisotropy.rounded(points.xy)), np.arange(len(at)), count
-    widest = min(len(points), _WIDEST_SEARCH)
+    widest, needed = min(len(points), _WIDEST_SEARCH), count
     while len(waiting):
         short = []
-        for batch in _batches(waiting, max(count**2, asked)):
+        for batch in in_batches(waiting, _NUMBERS_AT_ONCE // max(count**2, asked)):
             near = tree.query(anisotropy.rounded(at[batch]), asked)[1].reshape(len(batch), asked)
             seen = ~points.faults.hide(at[batch], points.xy[near])
-            needed = 1 if asked >= widest else count if asked == count else min(count, _ENOUGH_IN_SIGHT)
-            done = seen.sum(axis=1) >= needed
+            done = seen.sum(axis=1) >= (1 if asked >= widest else needed)
             short.append(batch[~done])
             if done.any():
                 first = np.argsort(~seen[done], axis=1, kind="stable")[:, :count]
                 yield Neighbourhoods(batch[done, None], *(np.take_along_axis(a[done], first, 1) for a in (near, seen)))
-        waiting, asked = np.concatenate(short) if asked < widest else waiting[:0], min(3 * asked, widest)
-
-
-def _batches(rows: Ints, numbers_each: int) -> Iterator[Ints]:
-    step = max(1, _NUMBERS_AT_ONCE // max(numbers_each, 1))
-    return (rows[start : start + step] for start in range(0, len(rows), step))
+        if asked >= widest:
+            return
+        waiting, asked, needed = np.concatenate(short), min(3 * asked, widest), min(count, _ENOUGH_IN_SIGHT)
 
 
 def distances(first: Floats, second: Floats) -> Floats:

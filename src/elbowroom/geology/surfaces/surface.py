@@ -9,6 +9,7 @@ import shapely
 from scipy.spatial import KDTree
 
 from elbowroom.arrays import Floats
+from elbowroom.geology.surfaces.faults import in_batches
 from elbowroom.geology.surfaces.inverse_distance import InverseDistance
 from elbowroom.geology.surfaces.kriging import Kriging
 from elbowroom.geology.surfaces.natural import NaturalNeighbour
@@ -23,7 +24,7 @@ EMPTY_BLOCK = "gap: faults hide every control point"
 OUTSIDE_HULL = "gap: outside the hull of the control points"
 UNSTEADY = "gap: the spline swings far beyond the measured values"
 EXTRAPOLATED = "extrapolated beyond the control points"
-_BATCH = 10_000
+_LEAST_BATCH = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +48,11 @@ class Surface:
         """NaN at a gap. Nothing is predicted further from every control point than the points are wide."""
         value, rows = np.full(len(xy), np.nan), np.flatnonzero(np.isfinite(xy).all(axis=1))
         rows = rows[self._distance(xy[rows]) <= self.points.width]
-        for start in range(0, len(rows), _BATCH):
-            progress(start / len(rows), f"Predicting {len(rows):,} places")
-            value[rows[start : start + _BATCH]] = self.model.predict(self.points, xy[rows[start : start + _BATCH]])
+        # Each batch indexes the points afresh, so batches must grow with them.
+        step = max(_LEAST_BATCH, len(self.points) // 2)
+        for done, batch in enumerate(in_batches(rows, step)):
+            progress(done * step / len(rows), f"Predicting {len(rows):,} places")
+            value[batch] = self.model.predict(self.points, xy[batch])
         return value
 
     def table(self, xy: Floats, progress: Progress = silent) -> pd.DataFrame:

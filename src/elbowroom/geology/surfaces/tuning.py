@@ -1,7 +1,7 @@
 """Settings, and the blend of methods, chosen by cross-validation among the control points."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
@@ -16,7 +16,7 @@ from elbowroom.geology.surfaces.kriging import Kriging, default_neighbours
 from elbowroom.geology.surfaces.natural import NaturalNeighbour
 from elbowroom.geology.surfaces.points import ISOTROPY, Anisotropy, ControlPoints, Interpolator
 from elbowroom.geology.surfaces.spline import Spline
-from elbowroom.geology.surfaces.variogram import fit_variogram
+from elbowroom.geology.surfaces.variogram import Variogram, fit_variogram, variogram_fits
 from elbowroom.progress import Progress, silent
 from elbowroom.settings import Frozen
 
@@ -71,6 +71,7 @@ class Tuner:
 
     points: ControlPoints
     settings: SurfaceSettings
+    _tried: dict[Interpolator, Floats] = field(default_factory=dict, init=False)
 
     def tuned(self, method: Method, progress: Progress = silent) -> Model:
         if method == Method.AUTO:
@@ -78,12 +79,14 @@ class Tuner:
         progress(0.0, "Tuning the method")
         if method == Method.NATURAL:
             return NaturalNeighbour()
-        return self.kriging if method == Method.KRIGING else self.spline if method == Method.SPLINE else self.idw
+        if method == Method.KRIGING:
+            return self.kriging
+        return self.spline if method == Method.SPLINE else self.idw
 
     @cached_property
     def kriging(self) -> Kriging:
         ratio, azimuth = self.settings.anisotropy, self.settings.azimuth_deg
-        variogram = fit_variogram(self.points, seed=self.settings.seed)
+        variogram = self._variograms[-1]
         if ratio is not None or azimuth is not None:
             found = variogram.anisotropy
             chosen = Anisotropy(ratio or found.ratio, found.azimuth_deg if azimuth is None else azimuth % 180)
@@ -101,17 +104,29 @@ class Tuner:
         best = self._best(Spline(self.settings.smoothing or 0.0, self._neighbours), "smoothing", _SMOOTHINGS)
         return self._best_anisotropy(best)
 
-    def errors(self, method: Interpolator) -> Floats:
+    def _errors(self, method: Interpolator) -> Floats:
         """On points that were held out a tenth at a time. No answer counts as the values' mean."""
+        if method not in self._tried:
+            self._tried[method] = np.concatenate(
+                [
+                    np.nan_to_num(method.predict(rest, held.xy), nan=rest.values.mean()) - held.values
+                    for rest, held in self._folds
+                ]
+            )
+        return self._tried[method]
+
+    @cached_property
+    def _variograms(self) -> list[Variogram]:
+        """The first is isotropic, and the last has the anisotropy that fits best."""
+        return variogram_fits(self.points, None, self.settings.seed)
+
+    @cached_property
+    def _folds(self) -> list[tuple[ControlPoints, ControlPoints]]:
         order = np.random.default_rng(self.settings.seed).permutation(len(self.points))
-        folds = np.array_split(order, min(_FOLDS, len(order)))
-        errors = []
-        for fold in folds[: int(np.ceil(_MOST_HELD_OUT / len(folds[0])))]:
-            held = fold[:_MOST_HELD_OUT]
-            rest = self.points.subset(np.delete(np.arange(len(order)), held))
-            predicted = np.nan_to_num(method.predict(rest, self.points.xy[held]), nan=rest.values.mean())
-            errors.append(predicted - self.points.values[held])
-        return np.concatenate(errors)
+        folds = [fold[:_MOST_HELD_OUT] for fold in np.array_split(order, min(_FOLDS, len(order)))]
+        needed = folds[: int(np.ceil(_MOST_HELD_OUT / len(folds[0])))]
+        rests = (np.delete(np.arange(len(order)), held) for held in needed)
+        return [(self.points.subset(rest), self.points.subset(held)) for rest, held in zip(rests, needed, strict=True)]
 
     @property
     def _neighbours(self) -> int:
@@ -121,7 +136,7 @@ class Tuner:
         if getattr(self.settings, setting) is not None or len(self.points) < _FEWEST_TO_TUNE:
             return method
         candidates = [replace(method, **{setting: option}) for option in options]
-        return min(candidates, key=lambda candidate: float(np.sum(self.errors(candidate) ** 2)))
+        return min(candidates, key=lambda candidate: float(np.sum(self._errors(candidate) ** 2)))
 
     def _best_anisotropy(self, method: Tuned) -> Tuned:
         """None, the variogram's, or half way between."""
@@ -135,11 +150,11 @@ class Tuner:
         if len(self.points) < _FEWEST_TO_TUNE:
             return Blend(tuple(members), (1.0,))
         if self.settings.anisotropy is None:
-            members.append(Kriging(fit_variogram(self.points, ISOTROPY, seed=self.settings.seed), self._neighbours))
+            members.append(Kriging(self._variograms[0], self._neighbours))
         progress(0.3, "Tuning the spline and inverse distance")
         members += [self.spline, self.idw]
         progress(0.8, "Weighing the methods by cross-validation")
-        weights = _steady_weights(np.column_stack([self.errors(member) for member in members]), self.settings.seed)
+        weights = _steady_weights(np.column_stack([self._errors(member) for member in members]), self.settings.seed)
         kept = np.flatnonzero(weights >= _LEAST_WEIGHT)
         return Blend(tuple(members[n] for n in kept), tuple((weights[kept] / weights[kept].sum()).tolist()))
 

@@ -1,7 +1,8 @@
 """How unlike two values are, by the distance and direction between them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -42,23 +43,27 @@ class Variogram:
         return np.asarray(rising * (distance > 0))
 
 
-def fit_variogram(
-    points: ControlPoints, anisotropy: Anisotropy | None = None, shape: str | None = None, seed: int = 0
-) -> Variogram:
-    """By restricted maximum likelihood, summed over patches of points so that the cost does not grow with them.
+def fit_variogram(points: ControlPoints, anisotropy: Anisotropy | None = None, seed: int = 0) -> Variogram:
+    """The anisotropy is fitted too unless it is given."""
+    return variogram_fits(points, anisotropy, seed)[-1]
 
-    The shape and the anisotropy are fitted too unless they are given.
+
+def variogram_fits(points: ControlPoints, anisotropy: Anisotropy | None, seed: int) -> list[Variogram]:
+    """The best shape with this anisotropy; or, with none given, first isotropic and then with the one that fits best.
+
+    By restricted maximum likelihood, summed over patches of points so that the cost does not grow with them.
     """
+    fixed = anisotropy or ISOTROPY
     patches = [points.subset(rows) for rows in _patches(points, np.random.default_rng(seed)) if len(rows) > 1]
     if sum(map(len, patches)) < _FEWEST_TO_FIT or not any(np.ptp(patch.values) for patch in patches):
-        sill = float(points.values.var())
-        return Variogram(shape or "exponential", sill, 0.0, points.width, anisotropy or ISOTROPY)
-    likelihoods = [_Likelihood(patches, name, points.width) for name in ([shape] if shape else SHAPES)]
-    fits = [(likelihood.climb(anisotropy or ISOTROPY), likelihood) for likelihood in likelihoods]
-    (_, numbers), likelihood = min(fits, key=lambda fit: fit[0][0])
+        return [Variogram("exponential", float(points.values.var()), 0.0, points.width, fixed)]
+    likelihoods = [_Likelihood(patches, shape, points.width) for shape in SHAPES]
+    fits = {likelihood: likelihood.climb(fixed) for likelihood in likelihoods}
+    best = min(fits, key=lambda likelihood: fits[likelihood].cost)
+    found = [best.variogram(fits[best].numbers, fixed)]
     if anisotropy is None:
-        numbers = likelihood.climb(None, numbers)[1]
-    return likelihood.variogram(numbers, anisotropy)
+        found.append(best.variogram(best.climb(None, fits[best].numbers).numbers, None))
+    return found
 
 
 def _patches(points: ControlPoints, rng: np.random.Generator) -> list[Ints]:
@@ -75,6 +80,11 @@ def _patches(points: ControlPoints, rng: np.random.Generator) -> list[Ints]:
     return patches
 
 
+class _Summit(NamedTuple):
+    cost: float
+    numbers: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class _Likelihood:
     """Of four numbers: the log of the mean range, the logit of the nugget's share, and the anisotropy as a vector."""
@@ -82,8 +92,9 @@ class _Likelihood:
     patches: list[ControlPoints]
     shape: str
     width: float
+    _apart: dict[Anisotropy, list[Floats]] = field(default_factory=dict, init=False)
 
-    def climb(self, anisotropy: Anisotropy | None, start: Floats | None = None) -> tuple[float, Floats]:
+    def climb(self, anisotropy: Anisotropy | None, start: Floats | None = None) -> _Summit:
         def cost(numbers: Floats) -> float:
             prior = np.sum(numbers[2:] ** 2) / (2 * _RATIO_PRIOR**2)
             return self._misfit(self._unit_variogram(numbers, anisotropy))[0] + float(prior)
@@ -97,7 +108,7 @@ class _Likelihood:
         best = minimize(
             cost, first, method="L-BFGS-B", bounds=bounds, options={"eps": 1e-4, "ftol": 1e-5, "maxiter": 25}
         )
-        return float(best.fun), best.x
+        return _Summit(float(best.fun), best.x)
 
     def variogram(self, numbers: Floats, anisotropy: Anisotropy | None) -> Variogram:
         unit = self._unit_variogram(numbers, anisotropy)
@@ -117,9 +128,8 @@ class _Likelihood:
         On very smooth data the likelihood alone picks a sill far above the values' variance, so that is penalised.
         """
         squares = log_volume = expected = 0.0
-        for patch in self.patches:
-            xy = unit.anisotropy.rounded(patch.xy)
-            unlike = unit.at(distances(xy, xy))
+        for patch, apart in zip(self.patches, self._distances(unit.anisotropy), strict=True):
+            unlike = unit.at(apart)
             root = cholesky(1 - unlike, lower=True, check_finite=False)
             expected += unlike.mean() * len(patch)
             columns = np.column_stack([np.ones(len(patch)), patch.values - patch.values.mean()])
@@ -130,6 +140,13 @@ class _Likelihood:
         sill, found = squares / freedom, sum(patch.values.var() * len(patch) for patch in self.patches)
         excess = np.log(sill * expected / found) / _VARIANCE_SLACK
         return float(log_volume + freedom / 2 * np.log(sill) + excess**2 / 2), float(sill)
+
+    def _distances(self, anisotropy: Anisotropy) -> list[Floats]:
+        """Within each patch. Most steps of a climb keep the anisotropy."""
+        if anisotropy not in self._apart:
+            rounded = (anisotropy.rounded(patch.xy) for patch in self.patches)
+            self._apart[anisotropy] = [distances(xy, xy) for xy in rounded]
+        return self._apart[anisotropy]
 
 
 def measured_variogram(

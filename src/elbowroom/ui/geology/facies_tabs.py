@@ -1,24 +1,25 @@
 """The Facies page's details, a tab each."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from elbowroom.charts.errors import confusion_chart
-from elbowroom.charts.facies import class_colours, crossplot, filling_chart, mode_chart
+from elbowroom.charts.facies import MOST_DOTS, class_colours, crossplot, filling_chart, mode_chart
+from elbowroom.geology.facies.accuracy import Accuracy
 from elbowroom.geology.facies.calibration import evenly
+from elbowroom.geology.facies.modes import ModeMap
 from elbowroom.geology.facies.teaching import Pick
-from elbowroom.geology.logs.filling import GOOD_NRMSE, Filling, fill_curve
+from elbowroom.geology.logs.filling import GOOD_NRMSE, Filling
 from elbowroom.geology.logs.log import Log, titled
-from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
-from elbowroom.study.facies import FaciesStudy
+from elbowroom.study.facies import FaciesStudy, averages_table
 from elbowroom.study.geology import OWN_BENCH, bench_zones, map_zone_averages
-from elbowroom.study.surfaces import shown_unit
 from elbowroom.ui.elements import inert, show_chart, table_downloads
 from elbowroom.ui.geology.log_inputs import DENSITIES
-from elbowroom.ui.geology.state import KEPT, faults_among, join_button, key_among, worked
+from elbowroom.ui.geology.state import KEPT, faults_among, join_button, kept_choice, worked
 from elbowroom.units import Length
 
 _CROSSPLOTTED_WELLS = 8
@@ -29,59 +30,71 @@ _MEANINGS = (
 )
 
 
-def accuracy_tab(facies: FaciesStudy) -> None:
-    accuracy = facies.accuracy()
+def accuracy_tab(facies: FaciesStudy, accuracy: Accuracy | None) -> None:
+    if accuracy is None:
+        st.caption("The scores come when the test above has ended.")
+        return
     if facies.lesson.needs_modes:
         st.caption("Detected classes come from the same logs, so their scores show consistency, not truth.")
-    for column, (name, confusion), meaning in zip(st.columns(3), accuracy.measures.items(), _MEANINGS, strict=False):
-        with column:
-            st.metric(name, f"{confusion.accuracy:.1%}")
-            show_chart(confusion_chart(confusion, [str(label) for label in confusion.labels]), name)
-            st.caption(meaning)
+    measures = accuracy.measures
+    for column, (name, confusion), meaning in zip(st.columns(3), measures.items(), _MEANINGS, strict=False):
+        column.metric(name, f"{confusion.accuracy:.1%}")
+        column.caption(meaning)
+    picture, wells = st.columns([3, 2])
+    with picture:
+        confusion = measures[kept_choice("Right and wrong calls, by", list(measures), "confusion", len(measures) - 1)]
+        show_chart(confusion_chart(confusion, [str(label) for label in confusion.labels], height=400), "confusion")
     if len(accuracy.by_well):
-        shown = {"well": "Well left out", "samples": "Depths"}
         percent = st.column_config.NumberColumn("Accuracy", format="%.1f%%")
-        st.dataframe(
+        wells.dataframe(
             accuracy.by_well.assign(accuracy=100 * accuracy.by_well.accuracy),
             hide_index=True,
-            column_config={**shown, "accuracy": percent},
+            column_config={"well": "Well left out", "samples": "Depths", "accuracy": percent},
         )
 
 
 def crossplot_tab(facies: FaciesStudy, log: Log) -> None:
     curves, taught = list(facies.settings.curves), list(facies.model().taught)
+    title = partial(titled, facies.logged.logs)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        x = st.selectbox("Across", curves, key=key_among("cross_x", curves), **KEPT)
-        y = st.selectbox("Up", curves, min(1, len(curves) - 1), key=key_among("cross_y", curves), **KEPT)
+        x = kept_choice("Across", curves, "cross_x", format_func=title)
+        y = kept_choice("Up", curves, "cross_y", min(1, len(curves) - 1), format_func=title)
         together = st.toggle(f"Up to {_CROSSPLOTTED_WELLS} training wells", key="cross_all", **KEPT)
     logs = [taught[place] for place in evenly(len(taught), _CROSSPLOTTED_WELLS)] if together else [log]
     show_chart(crossplot([facies.calls(well) for well in logs], x, y), "crossplot")
+    st.caption(f"Up to {MOST_DOTS:,} evenly spread depths, as measured, in the colours of their predicted facies.")
 
 
 def modes_tab(facies: FaciesStudy) -> None:
-    modes, lesson = facies.modes(), facies.lesson
+    if (modes := worked(facies.modes)) is None:
+        return
     with st.container(horizontal=True):
         usual = list(DENSITIES.values()).index(facies.settings.density)
         st.selectbox("Density by", list(DENSITIES), usual, key="mode_density", on_change=_take_mode_settings)
         st.slider(
             "Smoothing (neighbours)", 3, 300, modes.smoothing, key="mode_smoothing", on_change=_take_mode_settings
         )
-    classes = dict(lesson.peaks or ()) if lesson.peaks is not None or lesson.label else modes.suggested()
+    lesson = facies.lesson
+    classes = modes.suggested() if lesson.peaks is None and not lesson.label else dict(lesson.peaks or ())
     picture, choices = st.columns([2, 1])
     with picture:
         show_chart(mode_chart(modes, classes, class_colours(facies.model().classes)), "modes")
         st.caption("Each hill is a family of alike samples. More smoothing merges the small ones.")
-    with choices, st.form("peak classes", border=False):
-        rows = [(p.number, p.end - p.start, p.clear, classes.get(p.number, "")) for p in modes.peaks]
-        table = pd.DataFrame(rows, columns=["Peak", "Samples", "Clear", "Class"])
-        edited = st.data_editor(
-            table, hide_index=True, disabled=list(table)[:3], key=f"peaks {facies.key} {facies.modes_key}"
-        )
-        st.caption("Name a peak to make it a class, beside any from core. Peaks with one name merge.")
+    with choices:
+        _name_peaks(facies, modes, classes)
+
+
+def _name_peaks(facies: FaciesStudy, modes: ModeMap, classes: dict[int, str]) -> None:
+    rows = [(peak.number, peak.end - peak.start, peak.clear, classes.get(peak.number, "")) for peak in modes.peaks]
+    table = pd.DataFrame(rows, columns=["Peak", "Samples", "Clear", "Class"])
+    with st.form("peak classes", border=False):
+        key = f"peaks {facies.key} {facies.modes_key}"
+        edited = st.data_editor(table, hide_index=True, disabled=["Peak", "Samples", "Clear"], key=key)
+        st.caption("Name a peak to make it a class. Peaks with one name merge. A clear one is too high to be noise.")
         if st.form_submit_button("Use these classes"):
             named = zip(edited.Peak, edited.Class.fillna("").str.strip(), strict=True)
             peaks = tuple((int(number), name) for number, name in named if name)
-            st.session_state.peaks = {(facies.modes_key, lesson.label): peaks or None}
+            st.session_state.peaks = {(facies.modes_key, facies.lesson.label): peaks or None}
             st.rerun()
 
 
@@ -113,10 +126,10 @@ def pick_tab(facies: FaciesStudy, log: Log, length: Length) -> None:
 def filling_tab(facies: FaciesStudy) -> None:
     logged, curves = facies.logged, list(facies.settings.curves)
     rarest = min(curves, key=lambda name: sum(log.curves[name].count() for log in logged.logs if name in log.curves))
-    curve = st.selectbox(
-        "Curve to fill from the others", curves, curves.index(rarest), key=key_among("fill", curves), **KEPT
-    )
-    filling = stage(lambda: fill_curve(logged.logs, curve, curves), "filling", logged.digest, curve, curves)
+    title = partial(titled, logged.logs)
+    curve = kept_choice("Curve to fill from the others", curves, "fill", curves.index(rarest), format_func=title)
+    if (filling := worked(facies.filling(curve))) is None:
+        return
     verdict = "good" if filling.nrmse < GOOD_NRMSE else "not good enough to trust"
     st.markdown(
         f"In wells that it has not seen, the model typically misses by **{filling.nrmse:.3f}** of the curve's range "
@@ -125,7 +138,7 @@ def filling_tab(facies: FaciesStudy) -> None:
     picture, scores = st.columns([3, 2])
     with picture:
         logarithmic = any(log.is_logarithmic(curve) for log in logged.logs)
-        show_chart(filling_chart(filling.held_out, titled(logged.logs, curve), logarithmic), "filling")
+        show_chart(filling_chart(filling.held_out, title(curve), logarithmic), "filling")
     with scores:
         table = filling.scores()[["well", "nrmse", "samples"]].round(3)
         st.dataframe(table.set_axis(["Well left out", "NRMSE", "Depths"], axis=1), hide_index=True, height=280)
@@ -140,13 +153,12 @@ def _take_filled(facies: FaciesStudy, filling: Filling) -> None:
 
 
 def join_tab(facies: FaciesStudy, study: Study) -> None:
-    averages = worked("Averaging the zones", facies.key, facies.averages, quick=facies.logged.samples < 60_000)
-    if averages is None:
+    if (averages := worked(facies.averages)) is None:
         return
     zones = [OWN_BENCH] * bool(bench_zones(averages, study.wells)) + averages.zones
     names = {column.label: name for name, column in averages.columns.items()}
     usual = [label for label, name in names.items() if name.startswith("share ")][:6]
-    zone = st.selectbox("Zone", zones, key=key_among("join_zone", zones), **KEPT)
+    zone = kept_choice("Zone", zones, "join_zone")
     labels = st.multiselect(
         "Map these, and average them along every lateral", list(names), usual, key=f"join {facies.key}"
     )
@@ -156,10 +168,6 @@ def join_tab(facies: FaciesStudy, study: Study) -> None:
         facies.logged.synthetic,
         ready=bool(chosen),
     )
-    table = averages.table[["well", "zone"]].set_axis(["Well", "Zone"], axis=1)
-    for name, column in averages.columns.items():
-        unit, scale = shown_unit(column.unit, study.length)
-        table[replace(column, unit=unit).title] = (averages.table[name] * scale).round(3)
-    table["Share with filled values"] = averages.table.filled_share.round(3)
-    st.dataframe(table, hide_index=True, height=280)
+    table = averages_table(averages, study.length)
+    st.dataframe(table, hide_index=True, height=280, placeholder="")
     table_downloads(table, "zone averages")

@@ -13,7 +13,8 @@ from elbowroom.geology.logs.intervals import read_log_set
 from elbowroom.geology.logs.log import LogSet
 from elbowroom.intake.sources import Source
 from elbowroom.study.facies import FaciesStudy
-from elbowroom.ui.geology.state import KEPT, key_among, linked_choice
+from elbowroom.study.geology import demo_pilots
+from elbowroom.ui.geology.state import KEPT, kept_choice, key_among, linked_choice
 from elbowroom.ui.jobs import follow_job, start_job
 
 NO_LABEL = "Peaks of density"
@@ -24,20 +25,49 @@ RULES = {
     "Non-parametric": Rule.NEAREST,
 }
 DENSITIES = {"Nearest neighbours": Density.NEIGHBOURS, "Gaussian kernel": Density.KERNEL}
+_RULE_HELP = (
+    "Linear and Quadratic fit a bell curve to each class. Non-parametric asks the most alike samples. "
+    "The blend also reads the rock above and below, and copes best with a badly calibrated well."
+)
+_LABEL_HELP = "Known facies to learn from. With none, classes are found where many samples are alike."
+
+
+def ask_for_logs() -> None:
+    """The whole page, until there are logs."""
+    st.info(
+        "This page needs well logs, and this study has none. It turns them into rock types and zone averages, "
+        "which help the fit to tell good rock from wide spacing. It is optional."
+    )
+    with st.container(border=True):
+        _upload_form()
+    st.button(
+        "Try a synthetic example",
+        icon=":material/science:",
+        help="Made-up pilot wells. They cannot be added to your study.",
+        on_click=lambda: _take_logs(demo_pilots()),
+    )
 
 
 def log_upload() -> None:
     with st.popover("Upload logs", icon=":material/upload:"):
-        with st.form("logs", border=False):
-            files = st.file_uploader("Logs: LAS or CSV files, or a zip of them", accept_multiple_files=True)
-            core = st.file_uploader("Core (optional): well, top, base, facies")
-            tops = st.file_uploader("Tops (optional): well, zone, top, and any longitude and latitude")
-            if st.form_submit_button("Read", type="primary") and files:
-                described, zoned = (Source.of(file) if file else None for file in (core, tops))
-                start_job("logs", partial(read_log_set, [Source.of(file) for file in files], described, zoned))
-                st.rerun()
+        _upload_form()
         if "logged" in st.session_state:
-            st.button("Back to the demo's logs", on_click=_take_logs, args=(None,))
+            st.button("Put these logs away", on_click=_take_logs, args=(None,))
+
+
+def _upload_form() -> None:
+    with st.form("logs", border=False):
+        files = st.file_uploader("Logs: LAS or CSV files, or a zip of them", accept_multiple_files=True)
+        core = st.file_uploader("Core (optional): well, top, base, facies")
+        tops = st.file_uploader("Tops (optional): well, zone, top, and any longitude and latitude")
+        if not st.form_submit_button("Read", type="primary"):
+            return
+        if not files:
+            st.error("Add at least one file of logs first.")
+            return
+    described, zoned = (Source.of(file) if file else None for file in (core, tops))
+    start_job("logs", partial(read_log_set, [Source.of(file) for file in files], described, zoned))
+    st.rerun()
 
 
 def follow_upload() -> None:
@@ -55,8 +85,8 @@ def _take_logs(logged: LogSet | None) -> None:
 def choose_model(logged: LogSet) -> FaciesStudy:
     """The mode map's controls and a geologist's picks are further down the page, and are read from the session."""
     state, labels = st.session_state, [*logged.labels, NO_LABEL]
-    label = st.selectbox("Classes from", labels, key=key_among("facies_label", labels), **KEPT)
-    rule = RULES[linked_choice("Discriminant", list(RULES), "facies_rule")]
+    label = kept_choice("Classes from", labels, "facies_label", help=_LABEL_HELP)
+    rule = RULES[linked_choice("Classifier", list(RULES), "facies_rule", help=_RULE_HELP)]
     with st.popover("Curves", icon=":material/tune:"):
         offered = [curve for curve in logged.curves if curve != label]
         usual = [curve for curve in logged.usual_curves if curve != label]

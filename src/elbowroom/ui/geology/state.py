@@ -1,18 +1,17 @@
 """What the two geology pages share: the visitor's logs and faults, slow work, and the join to the wells."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from elbowroom.digest import digest
 from elbowroom.geology.logs.log import LogSet
-from elbowroom.intake.coordinates import WGS84
 from elbowroom.intake.formats import Lines
-from elbowroom.progress import Progress, silent
-from elbowroom.study.cache import finished, stage
-from elbowroom.study.geology import MappedColumn, demo_pilots, is_demo, with_mapped
-from elbowroom.ui.elements import inert
+from elbowroom.progress import Progress
+from elbowroom.study.geology import MappedColumn, demo_pilots, faults_of, is_demo, with_mapped
+from elbowroom.study.tasks import Task
+from elbowroom.ui.elements import inert, refusals
 from elbowroom.ui.jobs import follow_job, is_running, start_job
 from elbowroom.ui.session import current_study, set_study
 
@@ -21,17 +20,16 @@ KEPT: dict[str, Any] = {"persist_state": "session"}
 SYNTHETIC = ":orange-badge[Synthetic data] These are the demo basin's made-up pilot wells."
 
 
-def current_logs() -> LogSet:
-    """The visitor's own, or else the demo's."""
-    logged: LogSet = st.session_state.get("logged") or demo_pilots()
-    return logged
+def current_logs() -> LogSet | None:
+    """Those that the visitor uploaded or asked for. Only the demo comes with any."""
+    logged: LogSet | None = st.session_state.get("logged")
+    return logged or (demo_pilots() if is_demo(current_study()) else None)
 
 
 def faults_among(logged: LogSet | None) -> Lines | None:
     """Faults uploaded on the Surfaces page, or else those that came with the logs."""
-    own = Lines(list(logged.faults), WGS84) if logged and logged.faults else None
     uploaded: Lines | None = st.session_state.get("faults")
-    return uploaded or own
+    return uploaded or (faults_of(logged) if logged else None)
 
 
 def key_among(name: str, options: Sequence[str]) -> str:
@@ -39,27 +37,43 @@ def key_among(name: str, options: Sequence[str]) -> str:
     return f"{name} {digest(list(options))}"
 
 
-def linked_choice(label: str, options: Sequence[str], key: str, usual: int = 0) -> str:
-    """A choice that a link reopens. One that is no longer on offer gives way to the `usual` one."""
+def kept_choice(label: str, options: Sequence[str], name: str, usual: int = 0, **look: Any) -> str:
+    """A choice that is remembered from page to page."""
+    return str(st.selectbox(label, options, usual, key=key_among(name, options), **KEPT, **look))
+
+
+def linked_choice(label: str, options: Sequence[str], key: str, **look: Any) -> str:
+    """A choice that a link reopens. One that is no longer on offer gives way to the first."""
     if st.session_state.get(key, options[0]) not in options:
-        st.session_state[key] = options[usual]
-    return st.selectbox(label, options, usual, key=key, persist_state="session", bind="query-params")
+        st.session_state[key] = options[0]
+    return str(st.selectbox(label, options, key=key, bind="query-params", **KEPT, **look))
 
 
-def worked(name: str, key: str, work: Callable[[Progress], Value], quick: bool) -> Value | None:
-    """The result of `work`, done at once if it is `quick`. Otherwise None, with progress, until a job has done it."""
-    if (result := finished(name, key)) is not None:
-        return cast(Value, result)
-    if quick:
-        with st.spinner(name):
-            return stage(lambda: work(silent), name, key)
-    if st.session_state.get(f"{name} asked") != key:
-        st.session_state[f"{name} asked"] = key
-        start_job(name, lambda progress: stage(lambda: work(progress), name, key))
-    result = follow_job(name)
-    if result is None and not is_running(name) and (result := finished(name, key)) is None:
-        st.button("Work it out again", key=f"{name} again", on_click=st.session_state.pop, args=(f"{name} asked",))
-    return cast(Value | None, result)
+def worked(task: Task[Value]) -> Value | None:
+    """The task's result, at once if it is quick. Otherwise None, with progress, until a job has done it."""
+    if (result := task.finished()) is not None:
+        return result
+    if task.quick:
+        with st.spinner(task.title):
+            return task()
+    asked = f"{task.title} asked"
+    if st.session_state.get(asked) != task.key:
+        st.session_state[asked] = task.key
+        start_job(task.title, task)
+    result = follow_job(task.title)
+    if result is None and not is_running(task.title):
+        result = task.finished()  # it may have ended a moment ago
+        if result is None:
+            st.button("Work it out again", key=f"{task.title} again", on_click=st.session_state.pop, args=(asked,))
+    return result
+
+
+def show_tabs(tabs: Mapping[str, Callable[[], object]], key: str) -> None:
+    """Only the open one is worked out."""
+    for tab, show in zip(st.tabs(list(tabs), key=key, on_change="rerun"), tabs.values(), strict=True):
+        if tab.open:
+            with tab, refusals():
+                show()
 
 
 def join_button(work: Callable[[Progress], list[MappedColumn]], synthetic: bool, ready: bool = True) -> None:

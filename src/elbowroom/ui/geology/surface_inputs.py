@@ -1,92 +1,95 @@
 """Choosing what to map, and how."""
 
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from elbowroom.errors import Refusal
-from elbowroom.geology.logs.zones import ZoneAverages, zone_averages
+from elbowroom.geology.logs.log import LogSet
+from elbowroom.geology.logs.zones import share_columns
 from elbowroom.geology.surfaces.comparison import method_name
-from elbowroom.geology.surfaces.layers import EASTINGS, NORTHINGS, Layer, read_faults, read_layer
+from elbowroom.geology.surfaces.layers import EASTINGS, NORTHINGS, Layer, read_faults
 from elbowroom.geology.surfaces.tuning import Method, SurfaceSettings
-from elbowroom.intake.formats import read_table
 from elbowroom.intake.sources import Source
 from elbowroom.intake.tables import Table
-from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
-from elbowroom.study.geology import in_zone, is_demo, mappable_columns, table_layer, zone_layer
-from elbowroom.study.surfaces import SurfaceStudy
+from elbowroom.study.facies import FaciesStudy
+from elbowroom.study.geology import (
+    curve_averages,
+    file_layer,
+    mappable_benches,
+    mappable_columns,
+    points_table,
+    well_layer,
+    zone_layer,
+)
+from elbowroom.study.surfaces import USUAL_TEST_PERCENT, SurfaceStudy
 from elbowroom.ui.elements import inert, refusals
-from elbowroom.ui.geology.state import KEPT, current_logs, faults_among, key_among, linked_choice, worked
+from elbowroom.ui.geology.state import KEPT, current_logs, faults_among, kept_choice, linked_choice, worked
+from elbowroom.wells import WellSet
 
 LOGS, WELLS, FILE = "Logged wells", "Well table", "A file"
 _CRS_HELP = "Needed only to place wells on the surface, and not for columns named longitude and latitude."
-_CLOSE_SPACINGS = 0.25
 _CLOSE_HELP = "Pairs within a quarter of the mean spacing show how fast the value changes over short distances."
+_TOO_FEW_COLUMNS = "needs three columns of numbers: two coordinates and a value."
 
 
-def choose_layer(study: Study) -> tuple[Layer | None, bool]:
+def choose_layer(study: Study, notices: DeltaGenerator) -> tuple[Layer | None, bool]:
     """The layer to map, if there is one yet, and whether it comes from the demo's pilot wells."""
-    sources = [LOGS, *([WELLS] if mappable_columns(study.wells) else []), FILE]
-    usual = WELLS if WELLS in sources and not is_demo(study) and current_logs().synthetic else LOGS
-    source = linked_choice("Control points", sources, "points_from", sources.index(usual))
-    if source == LOGS:
-        return _from_logs(), current_logs().synthetic
-    return (_from_wells(study) if source == WELLS else _from_file()), False
+    logged = current_logs()
+    offered = {LOGS: logged is not None, WELLS: bool(mappable_columns(study.wells)), FILE: True}
+    source = linked_choice("Control points", [name for name in offered if offered[name]], "points_from")
+    if logged is not None and source == LOGS:
+        return _from_logs(logged, notices), logged.synthetic
+    return (_from_wells(study.wells) if source == WELLS else _from_file(notices)), False
 
 
-def _from_logs() -> Layer | None:
-    logged, averages = current_logs(), _averages()
+def _from_logs(logged: LogSet, notices: DeltaGenerator) -> Layer | None:
+    """Facies shares are offered too, once the Facies page has made a model of these logs."""
+    facies: FaciesStudy | None = st.session_state.get("facies_study")
+    facies = facies if facies and facies.logged is logged else None
+    with notices:
+        averages = worked(curve_averages(logged, facies.settings.curves if facies else logged.usual_curves))
     if averages is None:
         return None
     if not averages.columns:
         raise Refusal("These logs have no zones or curves to average. Add tops on the Facies page.")
-    zone = averages.zones[0]
-    if len(averages.zones) > 1:
-        zone = st.selectbox("Zone", averages.zones, key=key_among("zone", averages.zones), **KEPT)
-    names = {column.label: name for name, column in averages.columns.items()}
+    zone = kept_choice("Zone", averages.zones, "zone") if len(averages.zones) > 1 else averages.zones[0]
+    shares = share_columns(facies.model().classes if facies else [])
+    names = {column.label: name for name, column in (averages.columns | shares).items()}
     name = names[linked_choice("Value", list(names), "zone_value")]
-    layer = zone_layer(averages, zone, name, faults_among(logged))
-    return replace(layer, column=in_zone(layer.column, zone))
+    if facies and name in shares:
+        with notices:
+            averages = worked(facies.averages)
+    return zone_layer(averages, zone, name, faults_among(logged)) if averages else None
 
 
-def _averages() -> ZoneAverages | None:
-    """With facies shares too, once the Facies page has made a model of these logs."""
-    logged, facies = current_logs(), st.session_state.get("facies_study")
-    if facies is not None and facies.logged is logged:
-        return worked("Averaging the zones", facies.key, facies.averages, quick=logged.samples < 60_000)
-    return stage(lambda: zone_averages(logged.logs, logged.usual_curves, {}), "plain averages", logged.digest)
-
-
-def _from_wells(study: Study) -> Layer:
-    wells = study.wells
+def _from_wells(wells: WellSet) -> Layer:
     names = {wells.columns[name].label: name for name in mappable_columns(wells)}
     name = names[linked_choice("Value", list(names), "well_value")]
-    benches = ["All", *sorted(wells.table.formation.dropna().unique())]
-    bench = (
-        st.selectbox("Bench", benches, key=key_among("mapped_bench", benches), **KEPT) if len(benches) > 2 else "All"
-    )
-    table = wells.table if bench == "All" else wells.table[wells.table.formation == bench]
-    column = wells.columns[name] if bench == "All" else in_zone(wells.columns[name], bench)
-    return table_layer(table, name, column, faults_among(None))
+    bench, *others = benches = mappable_benches(wells, name)
+    if others:
+        bench = kept_choice("Bench", benches, "mapped_bench", format_func=lambda bench: bench or "All")
+    return well_layer(wells, name, bench, faults_among(None))
 
 
-def _from_file() -> Layer | None:
-    with st.popover("Upload points", icon=":material/upload:"):
-        st.file_uploader("A table with two coordinates and a value", key="points_file", on_change=_take_points)
+def _from_file(notices: DeltaGenerator) -> Layer | None:
     source: Source | None = st.session_state.get("points_source")
     if source is None:
+        notices.info("This page needs control points: places where a depth, a thickness or the like was measured.")
+    with st.popover("Other points", icon=":material/upload:") if source else notices:
+        st.file_uploader("A table with two coordinates and a value", key="points_file", on_change=_take_points)
+    if source is None:
         return None
-    table = stage(lambda: read_table(source, [*EASTINGS, *NORTHINGS]), "points", source.digest)
+    table = points_table(source)
     numeric = [header for header in table.headers if table.is_numeric(header)]
     x, y = _coordinate("East", table, numeric, EASTINGS, 0), _coordinate("North", table, numeric, NORTHINGS, 1)
-    values = [header for header in numeric if header not in (x, y)]
-    if not values:
-        raise Refusal(f"{table.name} needs three columns of numbers: two coordinates and a value.")
-    value = st.selectbox("Value", values, len(values) - 1, key=key_among("file_value", values), **KEPT)
+    if not (values := [header for header in numeric if header not in (x, y)]):
+        raise Refusal(f"{table.name} {_TOO_FEW_COLUMNS}")
+    value = kept_choice("Value", values, "file_value", len(values) - 1)
     crs = st.text_input("Coordinate system", placeholder="EPSG code", key="points_crs", help=_CRS_HELP, **KEPT).strip()
-    return read_layer(table, x, y, value, faults_among(None), crs or None)
+    return file_layer(source, x, y, value, faults_among(None), crs or None)
 
 
 def _coordinate(label: str, table: Table, numeric: list[str], names: tuple[str, ...], usual: int) -> str:
@@ -94,9 +97,8 @@ def _coordinate(label: str, table: Table, numeric: list[str], names: tuple[str, 
     if table.shapes is not None and found is None:
         return names[0]
     if len(numeric) < 3:
-        raise Refusal(f"{table.name} needs three columns of numbers: two coordinates and a value.")
-    index = numeric.index(found) if found in numeric else usual
-    return str(st.selectbox(label, numeric, index, key=key_among(f"file_{label}", numeric), **KEPT))
+        raise Refusal(f"{table.name} {_TOO_FEW_COLUMNS}")
+    return kept_choice(label, numeric, f"file_{label}", numeric.index(found) if found in numeric else usual)
 
 
 def _take_points() -> None:
@@ -129,9 +131,9 @@ def choose_method(layer: Layer) -> SurfaceStudy:
             "anisotropy": _blank("Anisotropy (longest range over shortest)", "anisotropy", 1.0, 20.0),
             "azimuth_deg": _blank("Direction of the longest range (° from north)", "azimuth", 0.0, 180.0),
         }
-        share = st.slider("Points held back to test (%)", 10, 50, 25, 5, key="test_percent", **KEPT)
+        tested = st.slider("Points held back to test (%)", 10, 50, USUAL_TEST_PERCENT, 5, key="test_percent", **KEPT)
         close = st.toggle("Keep close neighbours in training", True, key="keep_close", help=_CLOSE_HELP, **KEPT)
-    return SurfaceStudy(layer, method, SurfaceSettings.checked(chosen), share / 100, _CLOSE_SPACINGS * close)
+    return SurfaceStudy(layer, method, SurfaceSettings.checked(chosen), tested, close)
 
 
 def _blank(label: str, name: str, low: Any, high: Any) -> Any:
