@@ -1,12 +1,13 @@
-"""Reprints the figures of docs/geology.md: `python benchmarks/geology.py [accuracy] [size] [--scale N]`.
+"""Reprints the figures of docs/geology.md: `python benchmarks/geology.py [accuracy] [size] [limits]`.
 
-SIC97 and the FORCE wells are read from the folder that ELBOWROOM_DATA names. `--scale` multiplies the sizes.
+SIC97 and the FORCE wells are read from the folder that ELBOWROOM_DATA names. The other inputs are synthetic.
 """
 
 import argparse
 import os
-import time
-import tracemalloc
+import subprocess
+import sys
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,22 +15,27 @@ import numpy as np
 import pandas as pd
 
 from elbowroom.geology.facies.model import FaciesModel
-from elbowroom.geology.facies.modes import map_modes
 from elbowroom.geology.facies.settings import FaciesSettings, Rule
-from elbowroom.geology.facies.teaching import Lesson, teach
 from elbowroom.geology.logs.filling import fill_curve
-from elbowroom.geology.logs.log import Log
 from elbowroom.geology.logs.reading import read_logs
 from elbowroom.geology.surfaces.faults import Faults
-from elbowroom.geology.surfaces.points import ControlPoints
+from elbowroom.geology.surfaces.layers import MAX_FAULT_CORNERS, coordinates, read_faults, read_layer
+from elbowroom.geology.surfaces.points import MAX_POINTS, ControlPoints
 from elbowroom.geology.surfaces.surface import Surface
 from elbowroom.geology.surfaces.tuning import Method
+from elbowroom.intake.formats import read_table
 from elbowroom.intake.sources import Source
 from elbowroom.metrics import Errors
 
 LABEL, CURVES = "FORCE_2020_LITHOFACIES_LITHOLOGY", ("GR", "RHOB", "NPHI", "DTC", "RDEP")
 DEFAULT = FaciesSettings(curves=CURVES)
 FAULT = Faults.of([np.array([[430.0, -1], [570, 1001]])])
+LAS_HEADER = "~V\nVERS. 2.0 :\nWRAP. NO :\n~W\nNULL. -999.25 :\n~C\nDEPT.FT :\n{}\nLITH. :\n~A"
+# Each facies' mean of every curve, and the curves' noise.
+FACIES = np.array(
+    [[150, 2.4, 0.22, 82, 30], [75, 2.55, 0.13, 70, 40], [45, 2.65, 0.05, 55, 90], [115, 2.6, 0.23, 81, 20]]
+)
+NOISE = np.array([15, 0.05, 0.03, 5, 3])
 
 
 def faulted(xy):
@@ -83,40 +89,92 @@ def print_force(folder):
     print(f"NRMSE of each curve filled from the others (good: under 0.1): {', '.join(filled)}")
 
 
-def print_cost(name, work):
-    """Memory is traced in a second run, since tracing slows the work."""
-    start = time.process_time()
-    work()
-    seconds = time.process_time() - start
-    tracemalloc.start()
-    work()
-    print(f"{name}: {seconds:.1f} s of CPU, {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB at the peak")
-    tracemalloc.stop()
+def write_surface(folder, points=5000, targets=20_000, corners=20):
+    """The `surface` command's arguments, for a noisy surface that one fault with this many corners cuts."""
+    rng, files = np.random.default_rng(0), {name: folder / f"{name}.csv" for name in ("points", "targets", "fault")}
+    xy, at = rng.uniform(0, 1000, (points, 2)), rng.uniform(0, 1000, (targets, 2))
+    fault = np.linspace(*FAULT.segments[0], corners) + rng.normal(0, 0.01, (corners, 2))
+    pd.DataFrame(xy, columns=["x", "y"]).assign(top=faulted(xy) + rng.normal(size=points)).to_csv(
+        files["points"], index=False
+    )
+    pd.DataFrame(at, columns=["x", "y"]).to_csv(files["targets"], index=False)
+    pd.DataFrame(fault, columns=["x", "y"]).assign(line="F").to_csv(files["fault"], index=False)
+    columns = ["--x", "x", "--y", "y", "--value", "top"]
+    barriers = ["--barriers", files["fault"]] if corners else []
+    return [files["points"], *columns, "--at", files["targets"], *barriers, "--out", folder / "surface.csv"]
 
 
-def print_sizes(scale):
-    rng, count, samples = np.random.default_rng(0), int(20_000 * scale), int(500_000 * scale)
-    xy, at = rng.uniform(0, 1000, (2, count, 2))
-    values = faulted(xy) + rng.normal(size=count)
-    for method, faults in ((Method.AUTO, None), (Method.AUTO, FAULT), (Method.NATURAL, None)):
-        name = f"Surface, {method}{' with a fault' if faults else ''}, {count:,} points and targets"
-        print_cost(name, lambda m=method, f=faults: Surface.fitted(ControlPoints.of(xy, values, f), m).at(at))
-    curves = 5 * np.eye(5)[np.repeat(rng.integers(5, size=samples // 10), 10)] + rng.normal(size=(samples, 5))
-    parts = np.array_split(curves, 25)
-    logs = [Log(f"W{n}", np.arange(len(p)) / 2, "ft", pd.DataFrame(p, columns=CURVES), {}) for n, p in enumerate(parts)]
+def write_facies(folder, wells=10, depths=10_000):
+    """The `facies` command's arguments, for this many labelled LAS files and one more to classify."""
+    rng, header = np.random.default_rng(0), LAS_HEADER.format("\n".join(f"{curve}. :" for curve in CURVES))
+    files = [folder / f"well {number}.las" for number in range(wells)] + [folder / "new.las"]
+    for file in files:
+        facies = np.repeat(rng.integers(len(FACIES), size=depths // 20), 20)
+        curves = FACIES[facies] + NOISE * rng.normal(size=(depths, len(CURVES)))
+        np.savetxt(file, np.column_stack([np.arange(depths) / 2, curves, facies]), "%.4f", header=header, comments="")
+    options = ["--curves", ",".join(CURVES), "--predict", files[-1], "--out", folder / "facies.csv"]
+    return [*files[:-1], *options, "--labels", "LITH"]
 
-    def classify():
-        model = teach(logs, DEFAULT, Lesson(), map_modes(logs, DEFAULT))
-        return [model.predict(log).facies for log in logs]
 
-    print_cost(f"Mode map, {samples:,} samples", lambda: map_modes(logs, DEFAULT))
-    print_cost("The same, and classifying every sample", classify)
+def write_inputs(folder, scale=1.0):
+    """Each command's arguments, on files of `scale` times the usual size."""
+    return {
+        "surface": write_surface(folder, int(5000 * scale), int(20_000 * scale)),
+        "facies": write_facies(folder, max(int(10 * scale), 1)),
+    }
+
+
+def api_jobs(folder):
+    """The commands' work through Python, on the files that `write_inputs` left in `folder`."""
+
+    def surface():
+        points, targets = (read_table(Source.of(folder / f"{name}.csv")) for name in ("points", "targets"))
+        layer = read_layer(points, "x", "y", "top", read_faults(Source.of(folder / "fault.csv")))
+        return Surface.fitted(layer.points).table(coordinates(targets, "x", "y"))
+
+    def facies():
+        *taught, new = read_logs(map(Source.of, [*sorted(folder.glob("well *.las")), folder / "new.las"]))
+        return FaciesModel(taught, "LITH", DEFAULT).predict(new).table()
+
+    return {"surface": surface, "facies": facies}
+
+
+def print_cost(name, *arguments, refused=False):
+    line = [sys.executable, "-m", "elbowroom", *map(str, arguments)]
+    _, status, usage = os.wait4(subprocess.Popen(line, stderr=None if refused else subprocess.DEVNULL).pid, 0)
+    assert bool(status) == refused, line
+    print(f"{name}: {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MiB", flush=True)
+
+
+def print_sizes(folder):
+    for sizes in (
+        (5000, 20_000, 0),
+        (50_000, 200_000, 0),
+        (5000, 20_000, 20),
+        (50_000, 200_000, 20),
+        (100, 20_000, 20),
+        (100, 20_000, 20_000),
+    ):
+        name = "surface, {:,} points, {:,} targets, {:,} fault corners".format(*sizes)
+        print_cost(name, "surface", *write_surface(folder, *sizes))
+    for sizes in ((10, 10_000), (10, 100_000), (100, 10_000)):
+        name, arguments = "facies, {:,} wells of {:,} depths".format(*sizes), write_facies(folder, *sizes)
+        print_cost(name, "facies", *arguments)
+        print_cost(f"{name}, without labels", "facies", *arguments[:-2])
+        print_cost(f"{name}, with --accuracy", "facies", *arguments, "--accuracy")
+
+
+def print_limits(folder):
+    print_cost("Too many points", "surface", *write_surface(folder, points=MAX_POINTS + 1), refused=True)
+    print_cost("Too many corners", "surface", *write_surface(folder, corners=MAX_FAULT_CORNERS + 1), refused=True)
+    arguments, curves = write_facies(folder), ",".join(f"C{number}" for number in range(21))
+    print_cost("Too many curves", "facies", *arguments, "--curves", curves, refused=True)
+    print_cost("Too many classes", "facies", *arguments, "--curves", "GR", "--labels", "RHOB", refused=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["accuracy", "size"])
-    parser.add_argument("--scale", type=float, default=1.0)
+    parser.add_argument("parts", nargs="*", default=["accuracy", "size", "limits"])
     arguments = parser.parse_args()
     if "accuracy" in arguments.parts:
         print_fault()
@@ -125,5 +183,8 @@ if __name__ == "__main__":
             print_force(Path(folder))
         else:
             print("SIC97 and FORCE are skipped: ELBOWROOM_DATA does not name the reference data.")
-    if "size" in arguments.parts:
-        print_sizes(arguments.scale)
+    with tempfile.TemporaryDirectory() as scratch:
+        if "size" in arguments.parts:
+            print_sizes(Path(scratch))
+        if "limits" in arguments.parts:
+            print_limits(Path(scratch))

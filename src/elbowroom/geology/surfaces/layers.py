@@ -21,7 +21,7 @@ from elbowroom.intake.tables import Table, header_key
 from elbowroom.wells import Column, Role
 
 EASTINGS, NORTHINGS = ("x", "easting", "east", *LONGITUDES), ("y", "northing", "north", *LATITUDES)
-MAX_FAULT_SEGMENTS = 50_000
+MAX_FAULT_CORNERS = 50_000
 _LINE_HEADERS = ("line", "fault", "line_id", "fault_id", "name", "id")
 
 
@@ -56,8 +56,8 @@ def _check_faults(lines: Sequence[Floats], xy: Floats) -> None:
     if not lines or not len(xy):
         return
     corners, width = np.vstack(lines), float(np.hypot(*np.ptp(xy, axis=0))) or np.inf
-    if len(corners) > MAX_FAULT_SEGMENTS:
-        raise Refusal(f"The faults have more than {MAX_FAULT_SEGMENTS:,} corners. Simplify them in your GIS.")
+    if len(corners) > MAX_FAULT_CORNERS:
+        raise Refusal(f"The faults have more than {MAX_FAULT_CORNERS:,} corners. Simplify them in your GIS.")
     if np.isfinite(corners).all():
         apart = shapely.distance(shapely.multipoints(xy).envelope, [shapely.LineString(line) for line in lines]).min()
         if width == np.inf or (apart <= width and np.ptp(corners, axis=0).max() > 1e-4 * width):
