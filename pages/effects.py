@@ -3,9 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from elbowroom.charts.effects import drivers_chart, importance_chart
-from elbowroom.charts.maps import add_laterals, well_map
-from elbowroom.charts.theme import CAUSAL
+from elbowroom.charts.effects import drivers_chart, effects_map, importance_chart
 from elbowroom.study.curves import drivers, spacing_range_ft, usual_spacing_ft
 from elbowroom.study.layers import Layer, colouring, colouring_sentence
 from elbowroom.study.wording import variation_sentence
@@ -42,14 +40,7 @@ well = int(clicked[0]) if len(clicked) else int(np.argmax(np.where(shown, study.
 left, right = st.columns([3, 2], gap="medium")
 with left:
     if np.isfinite(sample.points_ft).any():
-        rows, values = sample.rows[shown], colours.values[shown]
-        figure = well_map(
-            study.wells, rows, values, colours.title, length, number_format=colours.number_format, height=620
-        )
-        add_laterals(
-            figure, study.wells, sample.rows[[well]], length, CAUSAL, width=6, name="Chosen well (click another)"
-        )
-        show_map(figure, "effects map")
+        show_map(effects_map(study, colours, shown, well), "effects map")
     else:
         st.info("These wells have no locations, so there is no map. Add coordinates on the Upload page.")
 with right:

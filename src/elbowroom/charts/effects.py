@@ -2,16 +2,34 @@
 
 import plotly.graph_objects as go
 
-from elbowroom.charts.maps import well_map
+from elbowroom.arrays import Flags
+from elbowroom.charts.maps import ring_well, well_map
 from elbowroom.charts.theme import CAUSAL, MUTED, SIBLING, new_figure, plain
 from elbowroom.study.core import Study
 from elbowroom.study.curves import drivers, usual_spacing_ft
+from elbowroom.study.layers import Colouring
 
 
 def loss_map(study: Study) -> go.Figure:
     """Every fitted well, coloured by its loss as drilled."""
     loss = study.result.wells.loss.to_numpy()
     return well_map(study.wells, study.sample.rows, loss, "Loss as drilled", study.length, number_format=".0%")
+
+
+def effects_map(study: Study, colours: Colouring, shown: Flags, chosen: int) -> go.Figure:
+    """`shown` runs along the sample, and `chosen` is a position in it."""
+    rows = study.sample.rows
+    figure = well_map(
+        study.wells,
+        rows[shown],
+        colours.values[shown],
+        colours.title,
+        study.length,
+        number_format=colours.number_format,
+        limits=colours.limits,
+    )
+    ring_well(figure, study.wells, int(rows[chosen]), study.length, "Chosen well: click another, scroll to zoom")
+    return figure
 
 
 def drivers_chart(study: Study) -> go.Figure:
@@ -31,7 +49,7 @@ def drivers_chart(study: Study) -> go.Figure:
 def importance_chart(study: Study) -> go.Figure:
     table = drivers(study)
     labels = [plain(label) for label in table.label]
-    figure = new_figure("Share of the causal forest's splitting (%)", height=_height(labels))
+    figure = new_figure("How much the causal forest relies on it (%)", height=_height(labels))
     figure.add_bar(x=table.importance, y=labels, orientation="h", marker_color=CAUSAL, name="")
     return figure.update_xaxes(tickformat=".0%").update_yaxes(autorange="reversed")
 

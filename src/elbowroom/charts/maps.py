@@ -1,19 +1,27 @@
-"""Maps on projected axes, which need no tiles from the internet."""
+"""Maps on projected axes, which need no tiles from the internet.
+
+Wells of one colour are drawn as one SVG path. A trace would give each well an element of its own, and WebGL takes
+a second to start, at every redraw, on a machine or remote desktop with no graphics card.
+"""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import make_colorscale, sample_colorscale
 
 from elbowroom.arrays import Floats, Ints
-from elbowroom.charts.theme import LOSS_SCALE, MUTED, Trace, finished, new_figure, plain
+from elbowroom.charts.theme import CAUSAL, LOSS_SCALE, MUTED, Trace, colour_bar, finished, plain, shared_layout
+from elbowroom.study.cache import stage
 from elbowroom.units import FT_PER_MILE, Length
 from elbowroom.wells import WellSet
 
-_SHADES = 10
-# With more wells than this a lateral is shorter than a dot, so dots alone are sent.
-_MOST_LINES = 20_000
+Shape = dict[str, Any]
+
+_SHADES = 20
+# A dot is a square far smaller than a pixel under a wide stroke, so it keeps its size as the map zooms.
+_DOT_SHARE_OF_FIELD, _DOT_EXTRA_WIDTH = 2e-4, 3
 
 
 def map_scale(length: Length) -> tuple[str, float]:
@@ -22,9 +30,7 @@ def map_scale(length: Length) -> tuple[str, float]:
 
 
 def new_map(length: Length, height: int = 560) -> go.Figure:
-    unit = map_scale(length)[0]
-    figure = new_figure(f"East ({unit})", f"North ({unit})", height, dragmode="pan", uirevision="map")
-    return figure.update_yaxes(scaleanchor="x")
+    return go.Figure(layout=_map_layout(length, height))
 
 
 def add_laterals(
@@ -36,16 +42,20 @@ def add_laterals(
     width: float = 1.2,
     name: str = "",
 ) -> None:
-    """These wells' laterals as one trace; `name` puts it in the legend."""
-    figure.add_trace(_laterals(wells, rows, length, colour, width) | {"name": plain(name), "showlegend": bool(name)})
+    """These wells in one colour, as dots where they have only a location; `name` puts them in the legend."""
+    figure.layout.shapes += tuple(_well_shapes(wells, rows, length, colour, width, name))
+    if name:
+        figure.layout.showlegend = True
 
 
-def _laterals(wells: WellSet, rows: Ints, length: Length, colour: str, width: float) -> Trace:
-    laterals = wells.laterals
-    ends = np.stack([laterals.heel[rows], laterals.toe[rows], np.full((len(rows), 2), np.nan)], axis=1)
-    x, y = np.ascontiguousarray((ends.reshape(-1, 2) * map_scale(length)[1]).T, np.float32)
-    look = {"mode": "lines", "line": {"color": colour, "width": width}, "hoverinfo": "skip", "showlegend": False}
-    return {"type": "scattergl", "x": x, "y": y, **look}
+def ring_well(figure: go.Figure, wells: WellSet, row: int, length: Length, name: str = "") -> None:
+    """Picks out one well at any zoom; `name` puts it in the legend."""
+    add_laterals(figure, wells, np.array([row]), length, CAUSAL, 4)
+    x, y = _points(wells, length)[[row]].T
+    ring = {"symbol": "circle-open", "size": 26, "color": CAUSAL, "line": {"width": 3}}
+    figure.add_scatter(x=x, y=y, mode="markers", marker=ring, hoverinfo="skip", name=plain(name), showlegend=bool(name))
+    if name:
+        figure.layout.showlegend = True
 
 
 def well_map(
@@ -61,32 +71,76 @@ def well_map(
     height: int = 560,
 ) -> go.Figure:
     """These wells coloured by `values`, over the others in grey. A clicked point's `customdata` is its row."""
-    known = np.isfinite(values)
-    traces = [_laterals(wells, np.setdiff1d(np.arange(len(wells)), rows[known]), length, MUTED, 0.6)]
-    rows, values, lined = rows[known], values[known], len(rows) <= _MOST_LINES
+    rows, values = rows[np.isfinite(values)], values[np.isfinite(values)]
     low, high = limits or (np.quantile(values, [0.02, 0.98]).tolist() if len(values) else (0.0, 1.0))
     high = max(high, low + 1e-9)
-    if lined:
-        # A WebGL line has one colour, so the laterals are drawn in a few shades.
-        shade = ((values - low) / (high - low) * _SHADES).clip(0, _SHADES - 1).astype(int)
-        colours = sample_colorscale(list(scale), (np.arange(_SHADES) + 0.5) / _SHADES)
-        traces += [_laterals(wells, rows[shade == level], length, each, 1.6) for level, each in enumerate(colours)]
-    table = wells.table[["well_id", "longitude", "latitude"]].iloc[rows]
-    points = wells.frame.to_feet(table.longitude, table.latitude) * map_scale(length)[1]
-    x, y = np.ascontiguousarray(points.T, np.float32)
-    marker = {
+    shade = ((values - low) / (high - low) * _SHADES).clip(0, _SHADES - 1).astype(int)
+    shapes = _well_shapes(wells, np.delete(np.arange(len(wells)), rows), length, MUTED, 0.6)
+    for level, colour in enumerate(sample_colorscale(list(scale), (np.arange(_SHADES) + 0.5) / _SHADES)):
+        shapes += _well_shapes(wells, rows[shade == level], length, colour, 1.6)
+    targets = well_targets(wells, rows, length)
+    targets["hovertemplate"] = f"%{{text}}<br>{plain(title)}: %{{marker.color:{number_format}}}<extra></extra>"
+    targets["marker"] |= {
         "color": values.astype(np.float32),
         "colorscale": make_colorscale(list(scale)),
         "cmin": low,
         "cmax": high,
-        "size": np.where(wells.laterals.drawn[rows], 2, 6).astype(np.uint8) if lined else 4,
-        "line": {"width": 0},
-        "colorbar": {"title": {"text": plain(title), "side": "right"}, "tickformat": number_format, "thickness": 12},
+        "colorbar": colour_bar(title, number_format),
     }
-    hover = {
-        "customdata": rows.tolist(),
-        "text": plain("\0".join(table.well_id)).split("\0"),  # one pass, since a field has many thousands
-        "hovertemplate": f"%{{text}}<br>{plain(title)}: %{{marker.color:{number_format}}}<extra></extra>",
-    }
-    dots = {"type": "scattergl", "x": x, "y": y, "mode": "markers", "marker": marker, "showlegend": False, **hover}
-    return finished({"data": [*traces, dots], "layout": new_map(length, height).to_dict()["layout"]})
+    layout = _map_layout(length, height) | {"shapes": shapes}
+    layout["margin"]["r"] = 100
+    return finished({"data": [targets], "layout": layout})
+
+
+def well_targets(wells: WellSet, rows: Ints, length: Length) -> Trace:
+    """A trace that names these wells on hover, and gives a clicked one's row as `customdata`."""
+    names = plain("\0".join(wells.table.well_id.iloc[rows].tolist())).split("\0")  # one pass over many thousands
+    hover = {"text": names, "customdata": rows.tolist(), "hovertemplate": "%{text}<extra></extra>"}
+    return unseen_points(_points(wells, length)[rows]) | hover
+
+
+def unseen_points(points: Floats) -> Trace:
+    """Points that answer a hover or a click, but are not drawn."""
+    x, y = np.ascontiguousarray(points.T, np.float32)
+    marker = {"maxdisplayed": 1, "opacity": 0}
+    return {"type": "scatter", "x": x, "y": y, "mode": "markers", "marker": marker, "showlegend": False}
+
+
+def _map_layout(length: Length, height: int) -> dict[str, Any]:
+    unit = map_scale(length)[0]
+    layout = shared_layout(f"East ({unit})", f"North ({unit})", height)
+    layout["yaxis"]["scaleanchor"] = "x"
+    return layout | {"dragmode": "pan"}
+
+
+def _well_shapes(wells: WellSet, rows: Ints, length: Length, colour: str, width: float, name: str = "") -> list[Shape]:
+    paths, drawn = _paths(wells, length)[rows], wells.laterals.drawn[rows]
+    strokes = (("".join(paths[drawn]), width), ("".join(paths[~drawn]), width + _DOT_EXTRA_WIDTH))
+    look = {"type": "path", "layer": "between", "fillcolor": colour, "opacity": 1}
+    shapes: list[Shape] = [
+        look | {"path": path, "line": {"color": colour, "width": stroke}} for path, stroke in strokes if path
+    ]
+    if name and shapes:
+        shapes[0] |= {"name": plain(name), "showlegend": True}
+    return [shape | {"legendgroup": plain(name)} for shape in shapes]
+
+
+def _points(wells: WellSet, length: Length) -> Floats:
+    points_ft = stage(lambda: wells.frame.to_feet(wells.table.longitude, wells.table.latitude), "points", wells.digest)
+    return points_ft * map_scale(length)[1]
+
+
+def _paths(wells: WellSet, length: Length) -> np.ndarray:
+    """Each well's piece of an SVG path: its lateral, else a dot at its location, else nothing."""
+
+    def paths() -> np.ndarray:
+        laterals, points = wells.laterals, _points(wells, length)
+        ends = np.hstack([laterals.heel, laterals.toe])[laterals.drawn] * map_scale(length)[1]
+        pieces, located = np.full(len(wells), "", object), np.isfinite(points).all(axis=1)
+        pieces[laterals.drawn] = ["M{:.3f},{:.3f}L{:.3f},{:.3f}".format(*each) for each in ends.tolist()]
+        side = _DOT_SHARE_OF_FIELD * max(np.ptp(points[located], axis=0).max(), 5) if located.any() else 0
+        dots = located & ~laterals.drawn
+        pieces[dots] = [f"M{x:.3f},{y:.3f}H{x + side:.3f}V{y + side:.3f}H{x:.3f}Z" for x, y in points[dots].tolist()]
+        return pieces
+
+    return stage(paths, "map paths", wells.digest, length)

@@ -17,6 +17,15 @@ LOSS_SCALE = ["#F6C85F", "#F58B47", "#DE4968", "#A3307E", "#6A2C91"]
 VALUE_SCALE = ["#5B4B9E", "#3B75AF", "#26A69A", "#7AC74F", "#E8D22E"]
 DIVERGING_SCALE = ["#2166AC", "#92C5DE", "#C9C9C9", "#F4A582", "#B2182B"]
 
+_LEGEND_ABOVE = {
+    "orientation": "h",
+    "x": 0,
+    "y": 1.005,
+    "yanchor": "bottom",
+    "traceorder": "normal",
+    "bgcolor": "rgba(0,0,0,0)",
+}
+
 
 def plain(text: object) -> str:
     """Users' text made inert for Plotly, which would otherwise render its tags and links."""
@@ -28,18 +37,30 @@ def faded(colour: str, opacity: float = 0.18) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def new_figure(x_title: str = "", y_title: str = "", height: int = 380, **layout: Any) -> go.Figure:
-    """An empty figure. The titles are escaped here, and should carry their units."""
-    # No template: the page or the report supplies the colours, and Plotly's own takes 30 ms to copy.
-    shared = {
-        "template": "none",
+def shared_layout(x_title: str = "", y_title: str = "", height: int = 380) -> dict[str, Any]:
+    """As plain values, for `finished`. The titles are escaped here, and should carry their units."""
+    return {
+        # The page or the report supplies the colours, and Plotly's own template takes 30 ms to copy.
+        "template": {},
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 36, "b": 10},
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
-        "xaxis": {"title": {"text": plain(x_title)}, "automargin": True, "zeroline": False},
-        "yaxis": {"title": {"text": plain(y_title)}, "automargin": True, "zeroline": False},
+        # Room for ordinary labels. Longer ones widen a margin, but the browser then draws the chart again.
+        "margin": {"l": 82, "r": 16, "t": 44, "b": 60},
+        "legend": dict(_LEGEND_ABOVE),
+        "xaxis": {"title": {"text": plain(x_title), "standoff": 10}, "automargin": True, "zeroline": False},
+        "yaxis": {"title": {"text": plain(y_title), "standoff": 16}, "automargin": True, "zeroline": False},
     }
-    return go.Figure(layout=shared).update_layout(**layout) if layout else go.Figure(layout=shared)
+
+
+def new_figure(x_title: str = "", y_title: str = "", height: int = 380, **layout: Any) -> go.Figure:
+    """An empty figure in the shared layout."""
+    figure = go.Figure(layout=shared_layout(x_title, y_title, height))
+    return figure.update_layout(**layout) if layout else figure
+
+
+def colour_bar(title: str, number_format: str) -> dict[str, Any]:
+    heading = {"text": plain(title), "side": "right"}
+    ticks = number_format.replace(".0", ".1~")  # a narrow range would otherwise repeat its labels
+    return {"title": heading, "tickformat": ticks, "thickness": 12, "outlinewidth": 0}
 
 
 def add_band(figure: go.Figure, x: Floats, low: Floats, high: Floats, colour: str, **trace: Any) -> None:

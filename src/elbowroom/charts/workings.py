@@ -9,7 +9,7 @@ from elbowroom.study.core import Study
 from elbowroom.study.workings import pad_surprises
 
 _KINDS = {"As expected": faded(MUTED, 0.45), "Unusually tight": PARENT, "Unusually wide": SIBLING}
-_BINS, _MAX_DOTS = 12, 4000
+_BINS, _MAX_DOTS = 12, 2000
 
 
 def expected_spacing_chart(study: Study) -> go.Figure:
@@ -20,9 +20,10 @@ def expected_spacing_chart(study: Study) -> go.Figure:
     )
     ends = length.from_ft(np.array([pads.actual_ft.min(), pads.actual_ft.max()]))
     figure.add_scatter(x=ends, y=ends, mode="lines", line={"color": MUTED, "width": 1}, showlegend=False)
+    shown = pads.iloc[:: len(pads) // _MAX_DOTS + 1]
     for kind, colour in _KINDS.items():
-        rows = pads[pads.kind == kind]
-        figure.add_scattergl(
+        rows = shown[shown.kind == kind]
+        figure.add_scatter(
             x=length.from_ft(rows.expected_ft),
             y=length.from_ft(rows.actual_ft),
             mode="markers",
@@ -42,11 +43,11 @@ def residual_chart(study: Study) -> go.Figure:
     figure = new_figure("Crowding beyond what was expected (close neighbours)", "Production against expected (%)")
     shown = slice(None, None, len(wells) // _MAX_DOTS + 1)
     dots = {"color": faded(MUTED, 0.3), "size": 4}
-    figure.add_scattergl(x=crowding[shown], y=np.expm1(surprise[shown]), mode="markers", marker=dots, name="Wells")
+    figure.add_scatter(x=crowding[shown], y=np.expm1(surprise[shown]), mode="markers", marker=dots, name="Wells")
     means = (
         wells.assign(crowding=crowding).groupby(quantile_bins(crowding, _BINS))[["crowding", "yield_surprise"]].mean()
     )
-    figure.add_scattergl(
+    figure.add_scatter(
         x=means.crowding,
         y=np.expm1(means.yield_surprise),
         mode="lines+markers",

@@ -9,7 +9,7 @@ from elbowroom.arrays import Flags, Floats
 from elbowroom.planning.plan import Plan
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
-from elbowroom.study.curves import bounded_loss, fitted_traits
+from elbowroom.study.curves import bounded_loss, fitted_traits, usual_spacing_ft
 from elbowroom.study.plans import best_wells_per_section
 
 
@@ -28,6 +28,7 @@ class Colouring:
     title: str
     values: Floats
     number_format: str = ".0%"
+    limits: tuple[float, float] | None = None
 
 
 def colouring(study: Study, layer: Layer, spacing_ft: float, plan: Plan | None = None) -> Colouring:
@@ -43,10 +44,14 @@ def colouring(study: Study, layer: Layer, spacing_ft: float, plan: Plan | None =
         case Layer.BEST_COUNT:
             return Colouring("Best wells per section in one bench", best_wells_per_section(study, plan), ".0f")
         case Layer.AT_SPACING:
-            loss = stage(
-                lambda: bounded_loss(study, spacing_ft, fitted_traits(study)), "bounded", study.fit_key, spacing_ft
-            )
-            return Colouring(f"Loss if bounded at {study.length.text(spacing_ft)}", loss)
+            # One scale for every spacing, so that the map darkens as the slider tightens.
+            darkest = max(1.4 * float(np.quantile(_loss_at(study, usual_spacing_ft(study)), 0.98)), 0.05)
+            title = f"Loss inside a row at {study.length.text(spacing_ft)}"
+            return Colouring(title, _loss_at(study, spacing_ft), limits=(0.0, min(darkest, 1.0)))
+
+
+def _loss_at(study: Study, spacing_ft: float) -> Floats:
+    return stage(lambda: bounded_loss(study, spacing_ft, fitted_traits(study)), "bounded", study.fit_key, spacing_ft)
 
 
 def colouring_sentence(study: Study, colours: Colouring, shown: Flags) -> str:

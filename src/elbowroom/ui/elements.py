@@ -9,6 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from elbowroom.digest import digest
 from elbowroom.errors import Refusal
 from elbowroom.workspace.exports import csv_bytes, excel_bytes
 
@@ -32,7 +33,9 @@ def show_chart(figure: go.Figure, key: str, **options: Any) -> Any:
 
 
 def show_map(figure: go.Figure, key: str) -> None:
-    """A map whose wells can be clicked."""
+    """A map whose wells can be clicked. It keeps its zoom until the field or the unit changes."""
+    study = st.session_state.study
+    figure.layout.uirevision = digest(key, study.wells.frame, study.length)
     show_chart(figure, key, on_select="rerun", selection_mode="points")
 
 
