@@ -3,7 +3,7 @@
 import streamlit as st
 
 from elbowroom.charts.plan_layout import plan_gun_barrel, plan_view
-from elbowroom.charts.plans import MEASURES, value_chart
+from elbowroom.charts.plans import value_chart
 from elbowroom.study.plan_wording import against_plain_forest, caveats, recommendation
 from elbowroom.study.plans import default_plan, plain_forest, plain_worth
 from elbowroom.ui.elements import answer, inert, show_chart
@@ -15,6 +15,7 @@ from elbowroom.ui.plans.uploaded import uploaded_view
 from elbowroom.ui.session import fitted_study
 
 VIEWS = {
+    "In brief": results.brief_view,
     "The last well": results.last_well_view,
     "Each well": results.wells_view,
     "Over time": results.time_view,
@@ -43,26 +44,19 @@ with top:
     else:
         st.caption(inert(against_plain_forest(appraisal, plain)))
 
-with pictures:
+with pictures.container(gap="xsmall"):
     results.layout_title(study, appraisal)
-    show_chart(plan_gun_barrel(study, appraisal), "gun_barrel")
-    curve, above = st.columns([2.9, 1], vertical_alignment="bottom")
-    with curve:
-        chart = st.container()
-        measure = st.segmented_control(
-            "Measure",
-            list(MEASURES),
-            default="NPV",
-            required=True,
-            label_visibility="collapsed",
-            key="plan_measure",
-            bind="query-params",
-        )
-    with chart:
-        show_chart(value_chart(study, appraisal, measure, plain), "value")
+    end_on, above = st.columns([4.2, 1], gap="xsmall")
+    with end_on:
+        show_chart(plan_gun_barrel(study, appraisal), "gun_barrel")
     with above:
-        show_chart(plan_view(study, appraisal, height=400), "plan_view")
+        show_chart(plan_view(study, appraisal), "plan_view")
+    curve = st.container()
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        measure = results.measure_choice()
         results.export_button(study, appraisal)
+    with curve:
+        show_chart(value_chart(study, appraisal, measure, plain), "value")
     results.key_figures(study, appraisal)
 
 for tab, view in zip(st.tabs(list(VIEWS), key="plan_tab", on_change="rerun"), VIEWS.values(), strict=True):

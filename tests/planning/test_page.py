@@ -21,7 +21,16 @@ from elbowroom.ui.elements import inert
 from elbowroom.wells import ENDS, Column, Role, WellSet
 from elbowroom.workspace.study_file import save_study
 
-TABS = ["The last well", "Each well", "Over time", "Prices", "Scenarios", "Upload planned wells", "Assumptions"]
+TABS = [
+    "In brief",
+    "The last well",
+    "Each well",
+    "Over time",
+    "Prices",
+    "Scenarios",
+    "Upload planned wells",
+    "Assumptions",
+]
 
 
 def text(elements):
@@ -51,7 +60,7 @@ def test_the_page_opens_on_the_recommended_plan_and_every_tab_draws(study):
     app = run_page("what_if", study)
     assert app.session_state.plan_last == default_plan(study)
     assert app.subheader[0].value == inert(recommendation(study, appraise(study)))
-    assert len(app.get("plotly_chart")) == 4
+    assert len(app.get("plotly_chart")) == 3
     assert every_tab(app).Value["Royalty"] == "20%"
 
 

@@ -8,9 +8,8 @@ from plotly.colors import sample_colorscale
 
 from elbowroom.arrays import Floats
 from elbowroom.charts.gun_barrel import gun_barrel
-from elbowroom.charts.maps import map_scale, well_map
-from elbowroom.charts.plans import line, quick_figure
-from elbowroom.charts.theme import CAUSAL, LOSS_SCALE, MUTED, VALUE_SCALE, faded, finished
+from elbowroom.charts.maps import map_scale, unseen_points, well_map
+from elbowroom.charts.theme import CAUSAL, LOSS_SCALE, MUTED, VALUE_SCALE, faded, finished, shared_layout
 from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal
 from elbowroom.planning.plan import Unit
@@ -25,7 +24,7 @@ _UNKNOWN_BENCH_GAP_FT, _SHOWN_BEYOND_FT, _MOST_LABELS = 250.0, 1700.0, 12
 _CLICKABLE_POINTS = 70
 
 
-def plan_gun_barrel(study: Study, appraisal: Appraisal, height: int = 250) -> go.Figure:
+def plan_gun_barrel(study: Study, appraisal: Appraisal, height: int = 230) -> go.Figure:
     """The plan's own layout, each new well coloured by its loss, between the wells already there."""
     layouts, forecast, plan = appraisal.layouts, appraisal.outlook.forecast, appraisal.plan
     own, existing, half = layouts.layout == appraisal.shown, layouts.existing, plan.unit.width_ft / 2
@@ -62,30 +61,34 @@ def plan_gun_barrel(study: Study, appraisal: Appraisal, height: int = 250) -> go
     )
 
 
-def plan_view(study: Study, appraisal: Appraisal, height: int = 270) -> go.Figure:
-    """The same wells from above, north up, in the gun barrel's colours."""
-    layouts, unit, (symbol, scale) = appraisal.layouts, appraisal.plan.unit, map_scale(study.length)
-    own, turn = layouts.layout == appraisal.shown, np.array(axes(unit.azimuth_deg)) * scale
+def plan_view(study: Study, appraisal: Appraisal, height: int = 230) -> go.Figure:
+    """The same wells from above, north up, in the gun barrel's colours. The unit's size stands in for axes."""
+    layouts, unit = appraisal.layouts, appraisal.plan.unit
+    own, existing, turn = layouts.layout == appraisal.shown, layouts.existing, np.array(axes(unit.azimuth_deg))
 
-    def drawn(points: Floats, colour: str, width: float, **more: Any) -> dict[str, Any]:
-        x, y = (points @ turn).T
-        return line(x, y, "", colour, width=width, **{"hoverinfo": "skip", "showlegend": False, **more})
+    def drawn(lines: Floats, colour: str, width: float, dash: str = "solid", **more: Any) -> dict[str, Any]:
+        path = "".join("M" + "L".join(f"{x:.0f},{y:.0f}" for x, y in points) for points in (lines @ turn).tolist())
+        return {"type": "path", "path": path, "line": {"color": colour, "width": width, "dash": dash}, **more}
 
-    outline, existing = _outline(unit, unit.width_ft / 2), layouts.existing
-    old = np.stack([existing.heel, existing.toe, existing.toe * np.nan], axis=1).reshape(-1, 2)
-    traces = [
-        drawn(outline, MUTED, 1, fill="toself", fillcolor=faded(MUTED, 0.1)),
-        drawn(_outline(unit, legal_half_width(unit)), MUTED, 0.7, dash="dot"),
-        drawn(old, MUTED, 1.2),
+    shapes = [
+        drawn(_outline(unit, unit.width_ft / 2)[None], MUTED, 1, fillcolor=faded(MUTED, 0.1)),
+        drawn(_outline(unit, legal_half_width(unit))[None], MUTED, 0.7, "dot"),
+        drawn(np.stack([existing.heel, existing.toe], axis=1), MUTED, 1.2),
     ]
     shares = (appraisal.outlook.forecast.losses.loss[own] / _worst_loss(appraisal)).clip(0, 1)
     for offset, colour in zip(layouts.offset_ft[own], sample_colorscale(LOSS_SCALE, shares.tolist()), strict=True):
-        traces.append(drawn(np.array([[offset, -0.5], [offset, 0.5]]) * [1, unit.lateral_length_ft], colour, 2.5))
-    figure = quick_figure(traces, f"East ({symbol})", f"North ({symbol})", height)
-    east, north = (1.12 * np.abs(_outline(unit, unit.width_ft / 2 + 600) @ turn).max(axis=0)).tolist()
-    figure["layout"]["xaxis"] |= {"range": [-east, east], "showgrid": False}
-    figure["layout"]["yaxis"] |= {"range": [-north, north], "showgrid": False, "scaleanchor": "x"}
-    return finished(figure)
+        shapes.append(drawn(np.array([[[offset, -0.5], [offset, 0.5]]]) * [1, unit.lateral_length_ft], colour, 2.5))
+    east, north = (1.08 * np.abs(_outline(unit, unit.width_ft / 2 + 600) @ turn).max(axis=0)).tolist()
+    size = f"{study.length.from_ft(unit.width_ft):,.0f} × {study.length.text(unit.lateral_length_ft)}"
+    caption = {"xref": "paper", "yref": "paper", "x": 0.5, "y": 0, "yanchor": "top", "showarrow": False}
+    layout = shared_layout(height=height) | {
+        "xaxis": {"range": [-east, east], "visible": False, "fixedrange": True},
+        "yaxis": {"range": [-north, north], "visible": False, "fixedrange": True, "scaleanchor": "x"},
+        "margin": {"l": 0, "r": 0, "t": 8, "b": 44},
+        "shapes": [shape for shape in shapes if shape["path"]],
+        "annotations": [caption | {"text": f"From above, north up<br>{size}"}],
+    }
+    return finished({"data": [{"type": "scatter", "x": [], "y": []}], "layout": layout})
 
 
 def placing_map(study: Study, unit: Unit) -> go.Figure:
@@ -95,9 +98,8 @@ def placing_map(study: Study, unit: Unit) -> go.Figure:
     title = "Rock quality (% of typical)"
     figure = well_map(wells, study.sample.rows, relative, title, study.length, scale=VALUE_SCALE, number_format=".0%")
     low, high = np.nanquantile(study.sample.points_ft, [0.001, 0.999], axis=0) + np.array([[-2], [2]]) * FT_PER_MILE
-    x, y = (grid.ravel() * scale for grid in np.meshgrid(*np.linspace(low, high, _CLICKABLE_POINTS).T))
-    unseen = {"size": 1, "color": faded(MUTED, 0)}
-    figure.add_scattergl(x=x, y=y, mode="markers", marker=unseen, hovertemplate="Put the unit here<extra></extra>")
+    ground = np.column_stack([grid.ravel() for grid in np.meshgrid(*np.linspace(low, high, _CLICKABLE_POINTS).T)])
+    figure.add_trace(unseen_points(ground * scale) | {"hovertemplate": "Put the unit here<extra></extra>"})
     centre = wells.frame.to_feet([unit.longitude], [unit.latitude])
     x, y = ((centre + _outline(unit, unit.width_ft / 2) @ np.array(axes(unit.azimuth_deg))) * scale).T
     figure.add_scatter(x=x, y=y, mode="lines", fill="toself", line={"color": CAUSAL, "width": 3}, hoverinfo="skip")

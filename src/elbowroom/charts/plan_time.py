@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from elbowroom.arrays import Floats
 from elbowroom.causal.losses import as_loss
-from elbowroom.charts.plans import line, quick_figure, shades
 from elbowroom.charts.theme import CAUSAL, MUTED, faded, finished
+from elbowroom.charts.traces import line, quick_figure, shades
 from elbowroom.planning.appraisal import Appraisal
 from elbowroom.planning.horizons import Horizons
 from elbowroom.study.core import Study

@@ -2,25 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.colors import sample_colorscale
 
 from elbowroom.arrays import Floats
-from elbowroom.charts.theme import (
-    CAUSAL,
-    MUTED,
-    PLAIN_FOREST,
-    TRUTH,
-    VALUE_SCALE,
-    Trace,
-    faded,
-    finished,
-    new_figure,
-    plain,
-)
+from elbowroom.charts.theme import CAUSAL, MUTED, PLAIN_FOREST, TRUTH, Trace, faded, finished, plain
+from elbowroom.charts.traces import band, line, quick_figure, shades
 from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal, Worth
 from elbowroom.study.core import Study
@@ -47,7 +37,7 @@ MEASURES = {
 
 
 def value_chart(
-    study: Study, appraisal: Appraisal, measure: str = "NPV", plain_forest: Worth | None = None, height: int = 400
+    study: Study, appraisal: Appraisal, measure: str = "NPV", plain_forest: Worth | None = None, height: int = 340
 ) -> go.Figure:
     """One of `MEASURES` with its band, the best count, each count's chance, and the last to clear the hurdle."""
     chosen, steps, across = MEASURES[measure], appraisal.layouts.steps, appraisal.wells_per_section
@@ -58,9 +48,9 @@ def value_chart(
     traces = [_chances(appraisal, counts), band(x, low, high, CAUSAL)]
     traces.append(line(x, value[:steps], "Causal, P90 to P10", CAUSAL, width=3, legendrank=1, **hover))
     rivals = [("If the loss never grew", appraisal.without_growth, MUTED, "dot")]
-    for name, worth, colour, dash in rivals + (
-        [("Plain forest", plain_forest, PLAIN_FOREST, "dash")] if plain_forest else []
-    ):
+    if plain_forest:
+        rivals.append(("Plain forest", plain_forest, PLAIN_FOREST, "dash"))
+    for name, worth, colour, dash in rivals:
         peak, read = appraisal.best_of(worth), chosen.read(worth)
         traces.append(line(x, read[:steps], name, colour, dash=dash, legendrank=2, **hover))
         label = counts[peak] if measure == "NPV" and peak != appraisal.best else ""
@@ -75,15 +65,9 @@ def value_chart(
     figure = quick_figure(traces, _ACROSS, chosen.title.format(unit=study.outcome.unit or "outcome's unit"), height)
     figure["layout"]["yaxis"]["tickformat"] = chosen.number_format
     figure["layout"] |= _greyed(appraisal) | {"yaxis2": _CHANCE_AXIS, "bargap": 0.35}
+    figure["layout"]["margin"]["t"] = 56  # two rows of legend
     if np.isfinite(value[best]):
-        flag = {
-            "text": f"<b>Best NPV: {counts[best]}</b>",
-            "font": {"color": "white"},
-            "bgcolor": CAUSAL,
-            "borderpad": 3,
-        }
-        arrow = {"x": x[best], "y": value[best], "ax": 0, "ay": 42, "standoff": 9, "arrowcolor": CAUSAL, "arrowhead": 0}
-        figure["layout"]["annotations"].append(flag | arrow)
+        figure["layout"]["annotations"].append(_flag(x[best], value[best], f"Best NPV: {counts[best]}"))
     return finished(figure)
 
 
@@ -137,29 +121,6 @@ def scenarios_chart(appraisals: Mapping[str, Appraisal]) -> go.Figure:
     return _npv_curves([(plain(name), (each, each.worth, each.shown)) for name, each in appraisals.items()], "")
 
 
-def line(x: Floats, y: Floats, name: str, colour: str, *, width: float = 2, dash: str = "solid", **more: Any) -> Trace:
-    """`name` must already be escaped."""
-    style = {"color": colour, "width": width, "dash": dash}
-    return {"type": "scatter", "x": x, "y": y, "mode": "lines", "line": style, "name": name, **more}
-
-
-def band(x: Floats, low: Floats, high: Floats, colour: str) -> Trace:
-    known = np.isfinite(low) & np.isfinite(high)
-    outline = line(np.r_[x[known], x[known][::-1]], np.r_[high[known], low[known][::-1]], "", colour, width=0)
-    return outline | {"fill": "toself", "fillcolor": faded(colour), "hoverinfo": "skip", "showlegend": False}
-
-
-def quick_figure(traces: list[Trace], x_title: str, y_title: str, height: int) -> dict[str, Any]:
-    """A figure as plain values, in the shared layout. Pass it to `finished`."""
-    layout = new_figure(x_title, y_title, height).to_dict()["layout"]
-    layout["legend"]["traceorder"] = "normal"
-    return {"data": traces, "layout": layout}
-
-
-def shades(count: int) -> list[str]:
-    return list(sample_colorscale(VALUE_SCALE, np.linspace(0, 0.9, count)))
-
-
 # The bars of chance keep to the foot of the chart, and carry their own numbers.
 _CHANCE_AXIS = {"overlaying": "y", "range": [0, 4.5], "visible": False, "fixedrange": True}
 
@@ -192,13 +153,18 @@ def _mark(x: float, y: float, colour: str, symbol: str, size: int, text: str = "
         "mode": "markers+text",
         "marker": {"color": colour, "symbol": symbol, "size": size, "line": {"width": 2 * symbol.endswith("open")}},
         "text": [text],
-        "textposition": "top center",
+        "textposition": "top left",
         "textfont": {"color": colour, "size": 13},
         "cliponaxis": False,
         "hoverinfo": "skip",
         "name": name,
         "showlegend": bool(name),
     }
+
+
+def _flag(x: float, y: float, text: str) -> dict[str, Any]:
+    label = {"text": f"<b>{text}</b>", "font": {"color": "white"}, "bgcolor": CAUSAL, "borderpad": 3}
+    return label | {"x": x, "y": y, "ax": 0, "ay": 36, "standoff": 9, "arrowcolor": CAUSAL, "arrowhead": 0}
 
 
 def _greyed(appraisal: Appraisal) -> dict[str, Any]:
@@ -211,15 +177,12 @@ def _greyed(appraisal: Appraisal) -> dict[str, Any]:
     shapes = [grey | {"x0": edges[start], "x1": edges[end]} for start, end in change.reshape(-1, 2)]
     if not shapes:
         return {"annotations": []}
-    corner = {
-        "x": shapes[-1]["x1"],
-        "xanchor": "right",
-        "yref": "paper",
-        "y": 0.5,
+    corner = {"x": shapes[-1]["x1"], "xanchor": "right", "yref": "paper", "y": 0.4, "showarrow": False}
+    note = {
+        "text": "<br>".join(wrap(doubts[change[-1] - 1], 26)),
         "textangle": -90,
-        "showarrow": False,
+        "font": {"size": 11, "color": MUTED},
     }
-    note = {"text": doubts[change[-1] - 1], "font": {"size": 11, "color": MUTED}}
     return {"shapes": shapes, "annotations": [corner | note]}
 
 

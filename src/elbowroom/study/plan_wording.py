@@ -9,6 +9,10 @@ from elbowroom.planning.basis import MEASURED, SET
 from elbowroom.study.core import Study
 
 _MARGINAL_CHANCE = 0.25
+PLAIN_FOREST_IS = (
+    "The plain forest is an ordinary machine-learning forecast from the same wells. It is shown for comparison: it "
+    "can credit tight spacing with what the rock did."
+)
 CAUSAL_OR_NOT = (
     "The loss to siblings and parents is a causal estimate, as is the way it changes with their distance and age. "
     "What a bigger frac or a longer lateral adds to a well's own volume, and how frac size changes the loss, are "

@@ -17,7 +17,7 @@ from elbowroom.study.plans import appraise, default_plan, plan_basis
 from elbowroom.ui.elements import inert
 from elbowroom.ui.plans.place import place_button
 from elbowroom.ui.plans.state import BEST, BY_SPACING, BY_WELLS, Form, follow, key_of, load
-from elbowroom.units import FT_PER_MILE
+from elbowroom.units import FT_PER_MILE, typeset
 
 _DRILLED = {"keep": "Count them all", "replace": "Leave out those inside the unit", "ignore": "Leave them all out"}
 _STEPS = {"well_cost_fixed": 100_000.0, "well_cost_per_ft": 10.0, "opex_per_month": 500.0, "frac_cost_per_lb": 0.01}
@@ -38,9 +38,9 @@ def plan_controls(study: Study) -> Appraisal:
     counts = st.container()
     if form["set_by"] != BEST:
         _count_sliders(form, counts)
+    _slider(form, "oil_price", "Oil price ($/bbl)", 20, 140, 1.0)
     _design(form)
     _parents(form)
-    _slider(form, "oil_price", "Oil price ($/bbl)", 20, 140, 1.0)
     with st.expander("Unit and setbacks"):
         _unit(form)
     plan = _plan(form)
@@ -86,7 +86,7 @@ def _outcome_unit(form: Form) -> None:
     outcome = form.study.outcome
     if outcome.fluid is None or outcome.field_units is None:
         label, advice = inert(f"What does {outcome.label} measure?"), "Choose, so that it can be priced"
-        if st.selectbox(label, OUTCOME_UNITS, None, placeholder=advice, **form.widget("outcome_unit")) is None:
+        if st.selectbox(label, OUTCOME_UNITS, None, typeset, placeholder=advice, **form.widget("outcome_unit")) is None:
             st.stop()
 
 

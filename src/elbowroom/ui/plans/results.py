@@ -1,10 +1,12 @@
 """What a plan comes to: its key figures, and the views behind the page's tabs."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from elbowroom.charts.plan_time import loss_growth_chart, observed_type_curves_chart, type_curves_chart
-from elbowroom.charts.plans import added_well_chart, per_well_chart, prices_chart
+from elbowroom.charts.plans import MEASURES, added_well_chart, per_well_chart, prices_chart
 from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal
 from elbowroom.planning.basis import MEASURED, SET
@@ -19,6 +21,7 @@ from elbowroom.study.plan_tables import (
 )
 from elbowroom.study.plan_wording import (
     CAUSAL_OR_NOT,
+    PLAIN_FOREST_IS,
     dollars,
     last_well,
     layout_in_words,
@@ -38,6 +41,12 @@ def layout_title(study: Study, appraisal: Appraisal) -> None:
     if shown != appraisal.best:
         title = f"**Your layout:** {words} · {inert(dollars(abs(gap)))} {'below' if gap > 0 else 'above'} the peak"
     st.markdown(title + (" :gray-badge[Outside the data]" if doubt else ""), help=doubt or None)
+
+
+def measure_choice() -> str:
+    """What the value curve plots."""
+    hidden: dict[str, Any] = {"label_visibility": "collapsed", "key": "plan_measure", "bind": "query-params"}
+    return str(st.segmented_control("Measure", list(MEASURES), default="NPV", required=True, **hidden))
 
 
 def key_figures(study: Study, appraisal: Appraisal) -> None:
@@ -81,10 +90,16 @@ def show_table(table: pd.DataFrame) -> None:
     st.dataframe(table.drop(columns=unused), hide_index=True, column_config=numbers, placeholder="–")
 
 
+def brief_view(study: Study, appraisal: Appraisal) -> None:
+    """No chart, so that a slider redraws only those above."""
+    points = [last_well(appraisal), with_and_without_growth(appraisal), PLAIN_FOREST_IS, CAUSAL_OR_NOT]
+    st.markdown("\n".join(f"- {inert(point)}" for point in points))
+
+
 def wells_view(study: Study, appraisal: Appraisal) -> None:
     show_chart(per_well_chart(study, appraisal), "per_well")
     show_table(wells_table(study, appraisal))
-    st.caption(f"Volumes are {inert(study.outcome.label)}. P90 is the low case and P10 the high. {CAUSAL_OR_NOT}")
+    st.caption(f"Volumes are {inert(study.outcome.label)}. P90 is the low case and P10 the high.")
 
 
 def last_well_view(study: Study, appraisal: Appraisal) -> None:
