@@ -63,6 +63,7 @@ def test_only_the_ui_package_imports_streamlit():
     ("module", "absent"),
     [
         ("elbowroom.cli", {"pandas", "numpy", "streamlit"}),
+        ("elbowroom.ui.launch", {"pandas", "scipy"}),
         ("elbowroom.ui.shell", {"econml", "sklearn", "lightgbm", "geopandas", "statsmodels"}),
     ],
 )

@@ -55,9 +55,10 @@ def serve(
 
 def _serve(study: Path | None, options: dict[str, object]) -> None:
     from elbowroom.ui.launch import launch
-    from elbowroom.workspace.start import starting_study
 
     if study is not None:
+        from elbowroom.workspace.start import starting_study
+
         os.environ["ELBOWROOM_STUDY"] = str(study.resolve())
         starting_study()  # a damaged file is refused here, before there is a server
     launch(options)

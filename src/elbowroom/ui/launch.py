@@ -13,7 +13,7 @@ import streamlit as st
 from streamlit.web import cli
 
 from elbowroom.ui.gateway import owner_key
-from elbowroom.ui.session import opening
+from elbowroom.ui.warm_up import start_opening
 
 
 def launch(options: Mapping[str, object]) -> None:
@@ -31,8 +31,9 @@ def dashboard_script() -> Path:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    """Have the starting study ready, or well under way, by the time that the first page asks for it."""
-    opening()
+    # At Python's 5 ms, each file and message would queue many times behind a thread that is fitting.
+    sys.setswitchinterval(0.0005)
+    start_opening()
     address, port = st.get_option("server.address"), st.get_option("server.port")
     print(f"Elbowroom is at http://{address}:{port}/ and Ctrl+C stops it.", file=sys.stderr)
     if address == "127.0.0.1" and not os.environ.get("ELBOWROOM_ACCESS") and _has_screen():

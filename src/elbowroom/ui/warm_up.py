@@ -1,18 +1,29 @@
-"""Work out the default plan while the visitor reads their first page, so that What-if opens at once."""
+"""Work done ahead of the visitor, so that pages open at once.
+
+Nothing heavy is imported at the top: the server listens, and the browser loads, while the engine is imported.
+"""
 
 import importlib
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from elbowroom.errors import Refusal
-from elbowroom.study.core import Study
 
-_AFTER_SECONDS = 3.0  # until then the server is still sending the browser its scripts
+if TYPE_CHECKING:
+    from elbowroom.study.core import Study
+
+_AFTER_SECONDS = 2.0  # until then the browser is still drawing the first page
 # Two threads that import one package by different doors can each get half of it.
 _importing = threading.Lock()
+
+
+def start_opening() -> None:
+    """Have the starting study ready, or well under way, by the time that the first page asks for it."""
+    _in_background(0, _open)
 
 
 @contextmanager
@@ -24,15 +35,32 @@ def warming_up() -> Iterator[None]:
     study = st.session_state.get("study")
     if study is not None and study.fit is not None and st.session_state.get("warmed") != study.fit_key:
         st.session_state.warmed = study.fit_key
-        timer = threading.Timer(_AFTER_SECONDS, _plan, (study,))
-        timer.daemon = True
-        timer.start()
+        _in_background(_AFTER_SECONDS, lambda: _warm(study))
 
 
-def _plan(study: Study) -> None:
+def _in_background(delay_seconds: float, work: Callable[[], None]) -> None:
+    timer = threading.Timer(delay_seconds, work)
+    timer.daemon = True
+    timer.start()
+
+
+def _open() -> None:
+    with _importing:
+        importlib.import_module("elbowroom.ui.shell")
+        from elbowroom.ui.session import opening
+
+        opening()
+
+
+def _warm(study: "Study") -> None:
+    """What the pages open with, the most visited first."""
     with _importing:
         importlib.import_module("sklearn.ensemble")
+        from elbowroom.charts.effects import loss_map
+        from elbowroom.study.curves import drivers
+        from elbowroom.study.geology_defaults import warm_facies, warm_surfaces
         from elbowroom.study.plans import default_plan, plain_forest
-    with suppress(Refusal):  # the What-if page gives the reason
-        default_plan(study)
-        plain_forest(study)
+        from elbowroom.study.strata import stratify
+    for work in (stratify, loss_map, drivers, default_plan, plain_forest, warm_surfaces, warm_facies):
+        with suppress(Refusal):  # the page gives the reason
+            work(study)

@@ -1,0 +1,25 @@
+"""The little that the browser must do beyond what Streamlit offers."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+# The theme cannot set the side margins, and Streamlit's own take a seventh of a laptop's page.
+_STYLE = """
+.stMain .stMainBlockContainer { padding-inline: 2.5rem }
+.stElementContainer:has(#elbowroom-browser) { display: none }
+"""
+
+
+def prepare_browser() -> None:
+    st.html(_markup(), unsafe_allow_javascript=True)
+
+
+@cache
+def _markup() -> str:
+    # Streamlit would fetch Plotly, which takes a second to load, only once the first chart is ready.
+    plotly = (Path(st.__file__).parent / "static/static/js").glob("PlotlyChart.*.js")
+    script = "".join(f'import("./static/js/{path.name}");' for path in plotly)
+    script += Path(__file__).with_name("keep_zoom.js").read_text()
+    return f'<div id="elbowroom-browser"><style>{_STYLE}</style><script>{script}</script></div>'
