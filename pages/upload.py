@@ -8,7 +8,8 @@ from elbowroom.ui.elements import answer, inert, refusals
 from elbowroom.ui.session import current_study
 from elbowroom.ui.upload.columns import all_roles, file_details, unknown_columns
 from elbowroom.ui.upload.files import ask, draft, drop_zone, file_list, undo_answers, what_to_bring
-from elbowroom.ui.upload.review import every_row, field_map, note_list, proposed_study, reason_table, use_button
+from elbowroom.ui.upload.proposal import proposed_study, use_button
+from elbowroom.ui.upload.review import every_row, field_map, note_list, reason_table
 
 heading = st.container()
 if not draft().sources:
@@ -55,7 +56,6 @@ if wells is None or attempt.wells is None:
         file_details(attempt.layouts)
     st.stop()
 
-unknown_columns(attempt.wells)
 left, right = st.columns([3, 2], gap="medium")
 with right:
     study = proposed_study(wells)
@@ -67,6 +67,7 @@ with heading:
 with left:
     field_map(study, accounts)
     drop_zone()
+unknown_columns(attempt.wells)
 
 names = ["Roles", "Files, headers and units", "Guesses and doubts", "Every row"]
 roles, files, guesses, rows = st.tabs(names, key="draft view", on_change="rerun")

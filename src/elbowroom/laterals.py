@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from elbowroom.arrays import Flags, Floats
+from elbowroom.arrays import Flags, Floats, Ints
 from elbowroom.frame import Frame
 
 # Axes are folded into the half-turn from 50° west of north to 130°, whose seam few fields drill along.
@@ -49,3 +49,9 @@ class Laterals:
     @cached_property
     def right(self) -> Floats:
         return np.column_stack([self.along[:, 1], -self.along[:, 0]])
+
+    def parallel(self, well: Ints, other: Ints, max_angle_deg: float) -> Flags:
+        """Whether each pair runs within this angle, either way round. False where either has no lateral."""
+        east, north = self.along.T
+        cosine = east[well] * east[other] + north[well] * north[other]
+        return np.asarray(np.abs(cosine) >= np.cos(np.radians(max_angle_deg)))

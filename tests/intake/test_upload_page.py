@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from elbowroom.intake import Topic
 from elbowroom.intake.sources import Source
+from elbowroom.study.accounts import notes_by_file
 from elbowroom.study.draft import Draft
 from elbowroom.wells import Role
 from elbowroom.workspace.study_file import save_study
@@ -70,6 +71,31 @@ def test_an_answer_about_a_file_does_not_pass_to_its_replacement():
 )
 def test_a_study_is_named_after_its_file_or_else_its_wells(file, columns, name):
     assert Draft().with_sources([csv(field().assign(**columns), file)]).name == name
+
+
+def test_a_field_of_oil_and_gas_wells_opens_on_the_commoner_and_can_be_switched(study):
+    app = upload(
+        study, csv(field().assign(gas_12mo_mcf=[1e5, 1e5, 1e5, 9e6], window=["Black", "Light", "Light", "Dry"]))
+    )
+
+    def shown():
+        return app.multiselect[0].value, app.selectbox[0].value, app.subheader[0].value.replace("\\", "")[:22]
+
+    assert shown() == ([("window", "Black"), ("window", "Light")], "oil_12mo_bbl", "4 wells read: 3 to fit")
+    next(radio for radio in app.radio if "fitted apart" in radio.label).set_value("gas").run()
+    assert shown() == ([("window", "Dry")], "gas_12mo_mcf", "4 wells read: 1 to fit")
+    app.multiselect[0].set_value([]).run()
+    assert shown() == ([], "oil_12mo_bbl", "4 wells read: 4 to fit")
+
+
+def test_notes_are_listed_under_their_files():
+    notes = [
+        "a b.csv: 'x.y' is blank.",
+        "Wells set aside: 2.",
+        "a b.csv names no datum.",
+        "c.xlsx, sheet D is not used.",
+    ]
+    assert notes_by_file(notes) == {"a b.csv": notes[::2], "": [notes[1]], "c.xlsx": [notes[3]]}
 
 
 def test_a_dropped_file_outlives_a_page_switch_and_goes_to_a_fit(study, tmp_path):

@@ -65,6 +65,8 @@ def fit(
     chosen = _with_choices(_settings(settings), outcome, where or [])
     study = Study(_read(files, answers, chosen), chosen, name=out.stem)
     _say_accounts(study)
+    if not chosen.fit.where:
+        _say_windows(study.wells)
     study = study.fitted(report_progress)
     if accounts:
         write_table(Accounts.of(study).rows, accounts)
@@ -119,3 +121,14 @@ def _say_accounts(study: "Study") -> None:
         unused = (wells.columns[name] for name in wells.named(role) if name not in controls)
         if headers := [column.header or column.label for column in unused if column != study.outcome]:
             say(f"{lead}: {', '.join(headers)}.{cure}")
+
+
+def _say_windows(wells: "WellSet") -> None:
+    from elbowroom.intake.answers import option_for
+    from elbowroom.study.fluid_windows import fluid_windows
+
+    if windows := fluid_windows(wells):
+        header = wells.columns[windows.column].header or windows.column
+        for fluid, labels in windows.labels.items():
+            options = " ".join(option_for("where", header, label) for label in labels)
+            say(f"Oil wells and gas wells are best fitted apart. For the {fluid} wells, add {options}")

@@ -45,7 +45,7 @@ class Answers:
         return " ".join(option_for(topic, subject, answer) for (topic, subject), answer in self.given.items())
 
 
-def option_for(topic: Topic, subject: str, answer: str) -> str:
+def option_for(topic: str, subject: str, answer: str) -> str:
     text = f"{subject}={answer}" if subject else answer
     return f"--{topic} {text}" if re.fullmatch(r"[\w.:=/-]+", text) else f'--{topic} "{text}"'
 

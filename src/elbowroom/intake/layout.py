@@ -69,7 +69,7 @@ class Layout:
         if not self.has(*fields):
             raise Refusal(
                 f"{self.name} looks like {'surveys' if self.kind == Kind.SURVEY else 'monthly production'}, but has no "
-                f"values for {' or '.join(FIELDS[name].label.lower() for name in fields)}. Its columns are: "
+                f"values for {' or '.join(FIELDS[name].in_a_sentence for name in fields)}. Its columns are: "
                 f"{listed(self.table.headers, 12)}. Say which holds them, or leave the file out."
             )
 
@@ -78,7 +78,7 @@ class Layout:
         """What each header is read as, where that is not its own name."""
         meant = {header: FIELDS[field] for field, (header, *_) in self._by_field.items()}
         return "; ".join(
-            f"'{header}' as {field.label.lower()}"
+            f"'{header}' as {field.in_a_sentence}"
             for header, field in meant.items()
             if header_key(header) not in (header_key(field.name), header_key(field.label))
         )

@@ -106,7 +106,7 @@ class Measurer:
         outcome, values = self.layout.outcomes[header], self.numbers(header)
         gas = outcome.fluid == "gas"
         typical = [0.0, 2e6 * outcome.months] if gas else [2e3, 1.2e6 * (outcome.months / 12) ** 0.5]
-        meaning = Field(header, header, quantity="gas" if gas else "liquid", typical=typical)
+        meaning = Field(header, header, quantity=outcome.quantity, typical=typical)
         unit = "bbl" if outcome.fluid == "boe" and outcome.unit is None else outcome.unit
         return values, replace(outcome, unit=self._unit(header, meaning, unit, values, guess=False))
 
@@ -177,7 +177,7 @@ class Measurer:
             self.log.note(f"{self.layout.name}: depths under '{header}' are negative, and are read as downwards.")
             values = -values
         if (low > 0 or meaning.name == "elevation_ft") and (zero := values == 0).any():
-            self.log.note(f"{self.layout.name}: zero under '{header}' is read as blank ({counted(zero.sum(), 'row')}).")
+            self.log.note(f"{self.layout.name}: Zero under '{header}' is read as blank ({counted(zero.sum(), 'row')}).")
             values = values.mask(zero)
         if self.precedents.planned and meaning.name not in READY_MADE and meaning.quantity != "angle":
             values = held_within(values, meaning, self.log)
@@ -216,7 +216,7 @@ def _fitting(meaning: Field, size: float, limits: list[float] | None) -> list[st
 def _stated_systems(layout: Layout, answers: Answers) -> tuple[set[str], set[str]]:
     """The systems of the lengths whose unit is known, and of the other columns."""
     stated = [(h, FIELDS[m.field].quantity, m.unit) for h, m in layout.fields.items()]
-    stated += [(h, "gas" if o.fluid == "gas" else "liquid", o.unit) for h, o in layout.outcomes.items()]
+    stated += [(h, o.quantity, o.unit) for h, o in layout.outcomes.items()]
     lengths: set[str] = set()
     others: set[str] = set()
     for header, quantity, unit in stated:

@@ -70,6 +70,8 @@ class Table:
     def is_numeric(self, header: str) -> bool:
         """Whether most of the column's filled cells are numbers."""
         sample = sample_of(self.cells[header])
+        if sample.str.contains(r"\d").sum() <= 0.5 * len(sample):
+            return False
         return any(parse_numbers(sample, mark).notna().sum() > 0.5 * len(sample) for mark in ".,")
 
     def numbers(self, header: str) -> pd.Series:

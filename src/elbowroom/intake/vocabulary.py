@@ -74,6 +74,11 @@ class Field:
     def units(self) -> dict[str, Unit]:
         return UNITS.get(self.quantity or "", {})
 
+    @property
+    def in_a_sentence(self) -> str:
+        label = re.sub(" or [XY]$", "", self.label)
+        return label if label.startswith("API") else label.lower()
+
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         """Matches a header's key. The first named group that matched tells which spelling it is."""
@@ -109,8 +114,8 @@ class Outcome:
     unit: str | None = None
 
     @property
-    def units(self) -> dict[str, Unit]:
-        return UNITS["gas" if self.fluid == "gas" else "liquid"]
+    def quantity(self) -> str:
+        return "gas" if self.fluid == "gas" else "liquid"
 
 
 @lru_cache(maxsize=4096)

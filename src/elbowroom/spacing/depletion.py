@@ -18,7 +18,7 @@ from elbowroom.histories import Histories, histories_of
 from elbowroom.units import DAYS_PER_YEAR
 from elbowroom.wells import WellSet
 
-_GAS_WELL_MCF_PER_BBL = 15.0
+GAS_WELL_MCF_PER_BBL = 15.0
 _MIN_WELLS_PER_AGE, _MAX_WELLS_IN_CURVE = 10, 4000
 _AGES_DAYS = DAYS_PER_YEAR * np.r_[0 : 2 : 1 / 12, 2:6:0.25, 6:31]
 # Late in life the typical curve is nearly flat, and a well that holds up a little better would seem ancient.
@@ -38,7 +38,7 @@ class Depletion:
     @classmethod
     def of(cls, histories: Histories) -> Self:
         oil, gas = (np.nansum(histories.reported[fluid]) for fluid in ("oil", "gas"))
-        fluid: Literal["oil", "gas"] = "gas" if gas > _GAS_WELL_MCF_PER_BBL * oil else "oil"
+        fluid: Literal["oil", "gas"] = "gas" if gas > GAS_WELL_MCF_PER_BBL * oil else "oil"
         first_year = histories.between(fluid, np.arange(len(histories.start)), 0, DAYS_PER_YEAR)
         rows = np.flatnonzero(first_year > 0)
         rows = rows[:: len(rows) // _MAX_WELLS_IN_CURVE + 1, None]

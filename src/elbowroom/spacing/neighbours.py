@@ -31,6 +31,8 @@ from elbowroom.wells import ENDS
 NEIGHBOUR_INPUTS = [*ENDS, "tvd_ft", "elevation_ft", "first_production_date", "formation", "proppant_lb_per_ft"]
 # Coordinates are rounded in files, so a well planned exactly at a limit must not fall out by inches.
 _ROUNDING_FT = 0.5
+# Few enough that their arrays stay in the processor's cache.
+_BLOCK_PAIRS = 16_384
 
 
 def neighbour_rows(
@@ -74,13 +76,14 @@ def find_neighbours(
     if layout is not None:
         together = (layout[well] == layout[other]) | (layout[well] < 0) | (layout[other] < 0)
         well, other = well[together], other[together]
-    offset, shared = _alongside(laterals, well, other)
+    blocks = (slice(start, start + _BLOCK_PAIRS) for start in range(0, len(well) + 1, _BLOCK_PAIRS))
+    offset, shared = np.hstack([_alongside(laterals, well[block], other[block]) for block in blocks])
     horizontal = np.abs(offset) / frame.stretch(laterals.middle)[well]
     overlap = shared / laterals.length[well]
     vertical = vertical_offsets(table, well, other)
     near = (horizontal <= rules.max_horizontal_ft + _ROUNDING_FT) & (overlap >= rules.min_overlap)
     keep = np.flatnonzero(near & ~(np.abs(vertical) > rules.max_vertical_ft + _ROUNDING_FT))
-    keep = keep[np.lexsort((other[keep], well[keep]))]
+    keep = keep[np.argsort(well[keep] * len(table) + other[keep], kind="stable")]
     well, other, vertical = well[keep], other[keep], vertical[keep]
 
     day = start_days(table)
@@ -136,15 +139,14 @@ def _parallel_candidates(laterals: Laterals, rules: SpacingRules, first: int | N
     margin = reach[:, None] * [-1, -1, 1, 1]
     boxes = (shapely.bounds(lines) + margin)[: None if first is None else np.searchsorted(drawn, first)]
     well, other = drawn[shapely.STRtree(lines).query(shapely.box(*boxes.T))]
-    cosine = np.abs(_dot(laterals.along[well], laterals.along[other]))
-    keep = (well != other) & (cosine >= np.cos(np.radians(rules.max_angle_deg)))
+    keep = (well != other) & laterals.parallel(well, other, rules.max_angle_deg)
     return well[keep], other[keep]
 
 
 def _alongside(laterals: Laterals, well: Ints, other: Ints) -> tuple[Floats, Floats]:
     """The mean offset (negative to the left) over the shared length, and that length."""
-    middle, along, right = laterals.middle[well], laterals.along[well], laterals.right[well]
-    heel, toe = laterals.heel[other] - middle, laterals.toe[other] - middle
+    middle, along, right = (part.take(well, axis=0) for part in (laterals.middle, laterals.along, laterals.right))
+    heel, toe = (end.take(other, axis=0) - middle for end in (laterals.heel, laterals.toe))
     heel_along, toe_along, half = _dot(heel, along), _dot(toe, along), laterals.length[well] / 2
     start = np.maximum(np.minimum(heel_along, toe_along), -half)
     end = np.minimum(np.maximum(heel_along, toe_along), half)

@@ -22,13 +22,13 @@ def other_parents(wells: WellSet, rules: SpacingRules) -> pd.Series:
     reach, tree = rules.bounded_ft / 2, shapely.STRtree(shapes)
     well, other = tree.query(shapely.box(*(shapely.bounds(shapes[drawn]) + reach * np.array([-1, -1, 1, 1])).T))
     well = np.flatnonzero(drawn)[well]
+    across = ~laterals.parallel(well, other, rules.max_angle_deg)
+    well, other = well[across], other[across]
 
     day, below = start_days(table), vertical_offsets(table, well, other)
     # A vertical well passes through everything above its total depth.
     apart = np.where(drawn[other], np.abs(below), -below) > rules.max_vertical_ft
-    cosine = np.abs((laterals.along[well] * laterals.along[other]).sum(axis=1))
-    parallel = cosine >= np.cos(np.radians(rules.max_angle_deg))
-    keep = (day[well] - day[other] > rules.sibling_days) & ~apart & ~parallel
+    keep = (day[well] - day[other] > rules.sibling_days) & ~apart
     well, other = well[keep], other[keep]
     close = shapely.dwithin(shapes[well], shapes[other], reach)
     marks = pd.Series(np.nan, index=table.index, dtype="str")

@@ -1,5 +1,7 @@
 """What became of every well and row that was read."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,6 +15,8 @@ from elbowroom.study.core import Study
 from elbowroom.wells import SPARE_ROWS, Role
 
 FITTED, NEIGHBOUR_ONLY, LEFT_OUT, SPARE = "Fitted", "Neighbour only", "Left out", "Spare row"
+_VERTICAL = "Vertical, or given with no lateral and no length"
+_FILE_NOTE = re.compile(r"(?P<file>[^:']+?\.[a-zA-Z]{2,8})[:, ]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,9 @@ class Accounts:
         table, others = study.wells.table, study.wells.left_out
         has_outcome = study.settings.fit.outcome or study.wells.named(Role.OUTCOME)
         reasons = study.exclusions if has_outcome else pd.Series("No production was given", table.index)
+        if study.wells.laterals.drawn.any():
+            lengthless = table.heel_longitude.isna() & ~(table.lateral_length_ft > 0)
+            reasons = reasons.mask(lengthless & reasons.str.startswith("No lateral, so"), _VERTICAL)
         status = np.select([reasons == "", table.heel_longitude.notna()], [FITTED, NEIGHBOUR_ONLY], LEFT_OUT)
         wells = pd.DataFrame(
             {"well_id": table.well_id, "status": status, "reason": reasons, "doubts": table.get("flags")}
@@ -61,3 +68,12 @@ class Accounts:
         counts = self.rows[self.rows.status != FITTED].value_counts(["status", "reason"]).reset_index(name="rows")
         order = {NEIGHBOUR_ONLY: 0, LEFT_OUT: 1, SPARE: 2}
         return counts.sort_values("status", key=lambda status: status.map(order), kind="stable", ignore_index=True)
+
+
+def notes_by_file(notes: Iterable[str]) -> dict[str, list[str]]:
+    """A reading's notes under the file with which each begins; the rest under an empty name."""
+    grouped: dict[str, list[str]] = {}
+    for note in notes:
+        about = _FILE_NOTE.match(note)
+        grouped.setdefault(about["file"] if about else "", []).append(note)
+    return grouped

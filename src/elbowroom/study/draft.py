@@ -11,7 +11,7 @@ from elbowroom.errors import Refusal
 from elbowroom.intake import Answers, Topic
 from elbowroom.intake.assembly import assemble
 from elbowroom.intake.classifying import IGNORE, OTHER, lay_out
-from elbowroom.intake.layout import Layout
+from elbowroom.intake.layout import Kind, Layout
 from elbowroom.intake.log import Log
 from elbowroom.intake.reading import well_tables
 from elbowroom.intake.roles import with_roles
@@ -79,8 +79,15 @@ class Draft:
 
     @cached_property
     def name(self) -> str:
-        wells = self.attempt.wells
-        return "Study" if wells is None else study_name((source.name for source in self.sources), wells)
+        used = (source.name for source in self.sources if not self.is_unused(source))
+        return "Study" if self.attempt.wells is None else study_name(used, self.attempt.wells)
+
+    def layouts_of(self, source: Source) -> list[Layout]:
+        """The tables that bear this file's name. Those inside a zip file have their own."""
+        return [one for one in self.attempt.layouts if one.name.split(", ")[0] == source.name.removesuffix(".gz")]
+
+    def is_unused(self, source: Source) -> bool:
+        return {layout.kind for layout in self.layouts_of(source)} == {Kind.SKIP}
 
     @property
     def length_unit(self) -> str | None:

@@ -46,7 +46,10 @@ def unknown_columns(read: WellSet) -> None:
     if not (names := read.named(Role.UNDECIDED)):
         return
     with st.container(border=True):
-        st.markdown("**What are these columns?** Make one a control only if it was known before the well produced.")
+        st.markdown(
+            "**These columns were not recognised.** It is safe to leave them out, unless one describes the rock or the "
+            "completion. Make that a control, so that wells are compared at equal values of it."
+        )
         if len(names) > _ASKED_SINGLY:
             role_table(names, "unknown")
             return

@@ -3,12 +3,14 @@
 import streamlit as st
 
 from elbowroom.intake import Answers, Question, Topic
+from elbowroom.intake.layout import Kind
 from elbowroom.intake.log import counted
 from elbowroom.intake.sources import MAX_BYTES, Source
 from elbowroom.intake.template import template
 from elbowroom.study.draft import Draft
 from elbowroom.ui.elements import inert, table_downloads
 
+_FORMATS = "CSV, Excel, Parquet, GeoJSON, GeoPackage or shapefile, loose or zipped"
 _WHAT_TO_BRING = {
     "Where the wells are": "Heel and toe, surface and bottom holes, surveys, GIS lines or ready-made spacing.",
     "What they produced": "A 12-month oil or gas column and a first production date. Or monthly production.",
@@ -38,17 +40,16 @@ def give_answer(topic: Topic, subject: str, answer: str | None) -> None:
 def drop_zone() -> None:
     """Uploads vanish on a page switch, so they are taken into the draft at once."""
     dropped = st.file_uploader(
-        "Add more files" if draft().sources else "Your files",
+        "Add more files" if draft().sources else f"Your files: {_FORMATS}",
         accept_multiple_files=True,
         key=f"files {st.session_state.get('drops', 0)}",
         max_upload_size=MAX_BYTES // 10**6,
-        help="CSV, TSV, gzip, zip, Excel, Parquet, GeoJSON, GeoPackage or shapefile.",
     )
     if dropped:
         st.session_state.drops = st.session_state.get("drops", 0) + 1
         for name in {file.name for file in dropped} & {source.name for source in draft().sources}:
             st.toast(inert(f"{name} takes the place of the earlier file of that name."))
-        with st.spinner("Reading your files"):
+        with st.spinner("Reading your files", show_time=True):
             set_draft(draft().with_sources([*draft().sources, *map(Source.of, dropped)]))
         st.rerun()
 
@@ -62,10 +63,9 @@ def file_list() -> None:
 
 
 def _summary(source: Source) -> str:
-    stem = source.name.removesuffix(".gz")
-    layouts = [layout for layout in draft().attempt.layouts if layout.name.split(", ")[0] == stem]
-    used = [f"{layout.kind}, {counted(len(layout.table.cells), 'row')}" for layout in layouts if layout.kind != "skip"]
-    return f" · {'; '.join(used) or 'not used'}" if layouts else ""
+    used = [layout for layout in draft().layouts_of(source) if layout.kind != Kind.SKIP]
+    parts = "; ".join(f"{layout.kind}, {counted(len(layout.table.cells), 'row')}" for layout in used)
+    return " · not used" if draft().is_unused(source) else parts and f" · {parts}"
 
 
 def _remove(source: Source) -> None:
