@@ -40,6 +40,25 @@ def test_loss_groups_find_a_real_loss_and_are_not_fooled_by_one_built_into_the_f
     assert np.allclose(result.groups.found, result.groups.predicted, atol=0.02) == bool(real)
 
 
+def test_good_rock_in_tightly_drilled_units_does_not_hide_a_real_loss(study):
+    rng, cluster = np.random.default_rng(2), study.sample.cluster
+    hidden_rock = rng.normal(0, 0.15, cluster.max() + 1)[cluster]
+    surprise = 0.5 * hidden_rock + rng.uniform(-0.1, 0.1, len(cluster))
+    forecasts = pd.DataFrame({"stand_alone": 1.0, "predicted": np.exp(-0.3 - surprise)})
+    actual = forecasts.predicted.to_numpy() * np.exp(hidden_rock + rng.normal(0, 0.05, len(cluster)))
+    result = loss_groups(Predictions.of(replace(study.sample, volume=actual), forecasts), study.sample, surprise)
+    assert result.delivered.value == pytest.approx(1, abs=0.1)
+
+
+def test_no_share_of_the_loss_is_given_where_each_well_is_its_own_unit(study):
+    alone = replace(study.sample, cluster=np.arange(len(study.sample)))
+    surprise = np.random.default_rng(3).uniform(0, 0.2, len(alone))
+    forecasts = pd.DataFrame({"stand_alone": alone.volume, "predicted": alone.volume * np.exp(-surprise)})
+    result = loss_groups(Predictions.of(alone, forecasts), alone, surprise)
+    assert result.delivered is None
+    assert "Too few drilling units" in loss_groups_sentence(result)
+
+
 def test_a_planted_loss_has_the_size_asked_and_spares_wells_that_stand_alone(study):
     losses = planted_losses(study.sample, 0.1)
     assert losses.mean() == pytest.approx(0.1)

@@ -17,6 +17,7 @@ from elbowroom.validation.trials import Predictions
 BETWEEN = "Between P90 and P10"
 _GROUPS = 5
 _LEAST_LOSS = 0.005
+_LEAST_UNITS, _LEAST_CONTRAST = 10, 1e-6
 # A failed well counts as no worse than this, in log volume either way, or a handful would decide the test.
 _SURPRISE_LIMIT = 1.0
 
@@ -43,11 +44,11 @@ class LossGroups:
 
     `groups` has `wells`, the `predicted` loss, and the loss `found` against the stand-alone forecast, with
     its interval. `delivered` is loss found for each unit predicted: 1 where the predicted losses are of
-    the right size, and 0 where there are none.
+    the right size, and 0 where there are none. It is None where too few drilling units hold wells that differ.
     """
 
     groups: pd.DataFrame
-    delivered: Estimate
+    delivered: Estimate | None
 
 
 def loss_groups(forecasts: Predictions, sample: Sample, crowding_surprise: Floats) -> LossGroups:
@@ -77,9 +78,15 @@ def _group(effect: Floats, shortfall: Floats, cluster: Ints) -> dict[str, float]
     return {"wells": len(effect), "predicted": predicted, "found": found.value, "low": found.low, "high": found.high}
 
 
-def _delivered(predicted: Floats, found: Floats, instrument: Floats, cluster: Ints) -> Estimate:
-    instrument, predicted, found = (values - values.mean() for values in (instrument, predicted, found))
+def _delivered(predicted: Floats, found: Floats, surprise: Floats, cluster: Ints) -> Estimate | None:
+    """From wells against others of their own drilling unit.
+
+    Between units, surprisingly tight spacing marks good rock that no column shows, which would hide the loss.
+    """
+    instrument = surprise - (averaging(cluster) @ surprise)[cluster]
     strength = float(np.mean(instrument * predicted))
+    if strength <= 0 or len(np.unique(cluster[np.abs(instrument) > _LEAST_CONTRAST])) < _LEAST_UNITS:
+        return None
     ratio = float(np.mean(instrument * found)) / strength
-    margin = Z95 * standard_error_of_mean(instrument * (found - ratio * predicted), cluster) / abs(strength)
+    margin = Z95 * standard_error_of_mean(instrument * (found - ratio * predicted), cluster) / strength
     return Estimate(ratio, ratio - margin, ratio + margin)
