@@ -7,13 +7,13 @@ from elbowroom.charts.validation import validation_chart
 from elbowroom.study.core import Study
 from elbowroom.study.effect_checks import answers, exam
 from elbowroom.study.validation import best_known
-from elbowroom.study.validation_wording import errors_table, validation_method, validation_sentence
+from elbowroom.study.validation_wording import validation_method, validation_sentence
 from elbowroom.ui.elements import answer, refusals, show_chart
 from elbowroom.ui.session import fitted_study
 from elbowroom.ui.validation.effect import effect_tab
 from elbowroom.ui.validation.errors import errors_tab
 from elbowroom.ui.validation.models import blind_tab, comparison_tab
-from elbowroom.ui.validation.pieces import show_metrics
+from elbowroom.ui.validation.pieces import measures_in_rows
 from elbowroom.ui.validation.screening import screening_tab
 from elbowroom.validation.known_truth import Method
 
@@ -28,10 +28,9 @@ def forecasts_tab(study: Study) -> None:
             show_chart(validation_chart(study), "forecasts")
         with effects:
             show_chart(causal_against_truth(exam(study), answers(study, Method.CAUSAL)), "effects")
+    st.caption(f"A dot on the dashed line is a perfect forecast. {validation_method(study)}")
     made = best_known(study)
-    errors = {"Wells": made.well_errors, "Pad totals": made.pad_errors}
-    show_metrics(errors_table(errors, study.outcome.unit).rename_axis("Scored on"))
-    st.caption(f"{validation_method(study)} Point at a heading to see what it means.")
+    measures_in_rows({"Wells": made.well_errors, "Pad totals": made.pad_errors}, study.outcome.unit)
 
 
 TABS = {

@@ -38,8 +38,8 @@ class Errors:
     def of(cls, actual: ArrayLike, predicted: ArrayLike) -> Self:
         """Over the rows that have both values; `count` says how many did."""
         truth, guess = _complete(actual, predicted)
-        error, usual, nonzero = guess - truth, ~outlying(truth), truth != 0
-        mse = float(np.mean(error**2))
+        error, usual, nonzero = guess - truth, ~_outlying(truth), truth != 0
+        mse, relative = float(np.mean(error**2)), np.abs(error[nonzero] / truth[nonzero])
         return cls(
             count=len(error),
             rmse=mse**0.5,
@@ -51,13 +51,11 @@ class Errors:
             error_variance=float(error.var()),
             bias=float(error.mean()),
             r2=1 - mse / float(truth.var()) if np.ptp(truth) else np.nan,
-            median_percentage_error=float(np.median(np.abs(error[nonzero] / truth[nonzero])))
-            if nonzero.any()
-            else np.nan,
+            median_percentage_error=float(np.median(relative)) if len(relative) else np.nan,
         )
 
 
-def outlying(values: Floats) -> Flags:
+def _outlying(values: Floats) -> Flags:
     """The values beyond a box plot's whiskers."""
     lower, upper = np.quantile(values, [0.25, 0.75])
     reach = _FENCE * (upper - lower)
@@ -99,20 +97,6 @@ class Confusion:
     def accuracy(self) -> float:
         return float(np.trace(self.counts) / self.counts.sum())
 
-    @property
-    def recall(self) -> Floats:
-        """The share of each class that was found; NaN for a class that never occurs."""
-        return _shares(np.diag(self.counts), self.counts.sum(axis=1))
-
-    @property
-    def precision(self) -> Floats:
-        """The share of each class's calls that were right; NaN for a class never called."""
-        return _shares(np.diag(self.counts), self.counts.sum(axis=0))
-
-    @property
-    def balanced_accuracy(self) -> float:
-        return float(np.nanmean(self.recall))
-
     def table(self) -> pd.DataFrame:
         labels = list(self.labels)
         return pd.DataFrame(self.counts, pd.Index(labels, name="actual"), pd.Index(labels, name="predicted"))
@@ -136,7 +120,3 @@ def _over_range(error: Floats, truth: Floats) -> float:
 
 def _rmse_influence(error: Floats) -> Floats:
     return error**2 / (2 * _rms(error) or 1.0)
-
-
-def _shares(part: Ints, whole: Ints) -> Floats:
-    return np.asarray(part / np.where(whole > 0, whole, np.nan))

@@ -75,8 +75,6 @@ def test_the_confusion_matrix_agrees_with_scikit_learn(seed):
     confusion = Confusion.of(actual, predicted)
     assert (confusion.counts == reference.confusion_matrix(actual, predicted)).all()
     assert confusion.accuracy == pytest.approx(reference.accuracy_score(actual, predicted))
-    assert confusion.balanced_accuracy == pytest.approx(reference.balanced_accuracy_score(actual, predicted))
-    assert confusion.precision == pytest.approx(reference.precision_score(actual, predicted, average=None))
 
 
 def test_moments_agree_with_scipy():

@@ -6,9 +6,12 @@ import pytest
 from dashboard import run_page
 
 from elbowroom.intake import read_wells
+from elbowroom.metrics import Errors
 from elbowroom.study.core import Study
-from elbowroom.study.validation import run_trials
-from elbowroom.study.validation_wording import validation_method, validation_table
+from elbowroom.study.error_tables import FURTHER, MAIN, errors_table
+from elbowroom.study.validation import cross_fitted, run_trials
+from elbowroom.study.validation_wording import validation_method
+from elbowroom.ui.elements import inert
 from elbowroom.validation.models import Model
 from elbowroom.validation.schemes import Scheme
 
@@ -32,10 +35,17 @@ def words(app):
 def test_the_page_opens_on_what_is_known_and_says_what_was_held_out(study):
     fresh = study.edited(settings=study.settings.but(fit=study.settings.fit.but(seed=7))).fitted()
     app = run_page("validation", fresh)
-    assert "synthetic basin" in words(app)
+    assert "synthetic pads" in words(app)
     assert "slightly kind" in validation_method(fresh)
     assert "True loss, synthetic" in words(app)
-    assert app.dataframe[0].value.index.tolist() == validation_table(fresh)["Scored on"].tolist()
+    misses = (cross_fitted(fresh).wells.predicted / fresh.sample.volume - 1).abs()
+    assert app.table[0].value.Wells[0].replace("\\", "") == f"{misses.median():.1%}"
+
+
+def test_squared_errors_are_written_out_with_their_unit():
+    errors = Errors.of([1e6, 3e6], [3e6, 1e6])
+    table = errors_table({"Wells": errors}, "thousand m³", MAIN + FURTHER)
+    assert table.loc["Wells", ["MSE", "R²"]].tolist() == ["4,000,000,000,000 (thousand m³)²", "−3.00"]
 
 
 def test_the_grid_shows_finished_models_beside_waiting_ones(study):
@@ -49,17 +59,18 @@ def test_picked_pads_are_forecast_in_the_background(study):
     next(button for button in app.button if button.label == "Run this blind test").click()
     for _ in range(300):
         app.session_state.check = "Blind tests"
-        if app.run().dataframe and len(app.dataframe[0].value) == len(Model):
+        if app.run().table and len(app.table[0].value) == len(Model):
             break
         time.sleep(0.5)
-    assert set(app.dataframe[0].value.index) == {model.label for model in Model}
+    assert set(app.table[0].value.Model) == {inert(model.label) for model in Model}
+    assert "its total for these wells is" in words(app)
 
 
 @pytest.mark.parametrize("column", ["", "operator", "first_production_date", "parent_ft"])
 def test_errors_can_be_set_against_any_kind_of_column(study, column):
     text = words(on_tab(study, "Errors", against=column))
-    assert "heteroscedasticity" in text
-    assert "Moran" in text
+    assert "so uneven a scatter" in text
+    assert "so patchy a map" in text
 
 
 def test_real_data_are_said_to_have_no_true_effect(study):

@@ -42,15 +42,19 @@ def test_identical_wells_are_refused():
         screen(pd.DataFrame({"a": np.arange(800.0)}), np.ones(800), CLUSTER, 0)
 
 
+def asked(study, rule):
+    return question(study, rule).replace("\N{NO-BREAK SPACE}", " ")
+
+
 def test_thresholds_are_asked_in_the_users_units(study):
     metric = study.edited(settings=study.settings.but(length_unit="m"))
-    assert question(metric, Rule("lateral_length_ft", None, 10_000, None)) == "Lateral length over 3,048 m?"
-    assert question(study, Rule("parent_ft", None, 660, False)) == "Nearest parent over 660 ft, or none?"
-    assert question(study, Rule("first_production_date", None, 50.5, None)) == "First production after 02 Jul 2020?"
+    assert asked(metric, Rule("lateral_length_ft", None, 10_000, None)) == "Lateral length over 3,048 m?"
+    assert asked(study, Rule("parent_ft", None, 660, False)) == "Nearest parent over 660 ft, or none?"
+    assert asked(study, Rule("first_production_date", None, 50.5, None)) == "First production after 02 Jul 2020?"
 
 
 def test_the_drawn_tree_shows_the_counts_of_every_leaf(study):
     root = screening_tree(study, per_length=False).root
     texts = " ".join(note.text for note in tree_chart(study, root).layout.annotations)
     assert 2 <= len(root.leaves) <= 6
-    assert all(f"{leaf.top} top, {leaf.bottom} bottom" in texts for leaf in root.leaves)
+    assert all(f"{leaf.top} top wells<br>{leaf.bottom} bottom" in texts for leaf in root.leaves)

@@ -3,17 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from commands import run_command
 from sklearn.metrics import root_mean_squared_error
-from typer.testing import CliRunner
 
-from elbowroom.cli import app
 from elbowroom.errors import Cancelled, Refusal
 from elbowroom.study.core import Study
 from elbowroom.study.validation import finished_trials, run_trials, scheme_splits
 from elbowroom.study.validation_wording import amount, standing_sentence
 from elbowroom.synthetic.basin import OUTCOME, make_basin
 from elbowroom.synthetic.recipe import Recipe
-from elbowroom.validation import models, rivals
+from elbowroom.validation import models, rivals, workers
 from elbowroom.validation.models import Model, predict
 from elbowroom.validation.schemes import BLIND, GRID, Scheme
 from elbowroom.validation.trials import Predictions, Trial, metrics_table
@@ -92,6 +91,29 @@ def test_one_models_failure_does_not_blank_the_others(small, monkeypatch):
     assert "singular matrix" in table.note[0]
 
 
+def test_running_out_of_memory_is_not_recorded_as_a_models_failure(small, monkeypatch):
+    def greedy(*_):
+        raise MemoryError
+
+    monkeypatch.setitem(models._RIVALS, Model.OFFSET_AVERAGE, greedy)
+    with pytest.raises(Refusal, match="lack of memory"):
+        run_trials(reseeded(small, 4), [Scheme.HOLD_OUT], QUICK)
+    assert finished_trials(reseeded(small, 4), GRID) == []
+
+
+def test_several_workers_predict_what_one_does(small):
+    study = reseeded(small, 5)
+    for trial in run_trials(study, [Scheme.HOLD_OUT, Scheme.SPATIAL_BLOCKS], QUICK, workers=2):
+        splits = scheme_splits(study, trial.scheme)
+        alone = pd.concat(predict(trial.model, study.sample, split, study.settings.fit) for split in splits)
+        assert np.allclose(trial.predictions.wells.predicted, alone.predicted.sort_index())
+
+
+def test_a_large_field_gets_fewer_workers_and_never_none(monkeypatch):
+    monkeypatch.setattr(workers, "cpu_count", lambda: 16)
+    assert [workers.usual_workers(wells) for wells in (900, 50_000, 300_000)] == [8, 3, 1]
+
+
 def test_a_scheme_that_the_data_cannot_support_says_why(small):
     table = small.wells.table.assign(first_production_date=pd.Timestamp("2020-03-01"))
     trials = run_trials(Study(replace(small.wells, table=table)), BLIND, [Model.LEAST_SQUARES])
@@ -123,18 +145,18 @@ def test_the_standing_is_worded_by_the_gap_and_its_standard_error(small, noise, 
 
 
 def test_amounts_have_three_figures_and_no_exponent():
-    assert [amount(value) for value in (67207.8, 4.5123e9, -0.012345)] == ["67,200", "4,510,000,000", "−0.0123"]
+    written = {67207.8: "67,200", 4.5123e13: "45,100,000,000,000", -0.012345: "−0.0123", 2e-5: "0.00002", -1e-12: "0"}
+    assert {value: amount(value) for value in written} == written
 
 
-def test_validate_writes_a_row_for_each_model_and_scheme(small, tmp_path):
+def test_validate_writes_a_row_for_each_model_and_scheme(small, tmp_path, capsys):
     save_study(small.fitted(), tmp_path / "small.elbowroom")
-    arguments = ["validate", str(tmp_path / "small.elbowroom"), "--out", str(tmp_path / "m.csv"), "--workers", "1"]
-    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert run_command("validate", tmp_path / "small.elbowroom", "--out", tmp_path / "m.csv", "--workers", 1) == 0
     table = pd.read_csv(tmp_path / "m.csv")
     assert list(table.columns[:4]) == ["model", "scheme", "rmse", "mae"]
     assert sorted(zip(table.model, table.scheme, strict=True)) == sorted((m, s) for m in Model for s in GRID + BLIND)
     assert table[["rmse", "mae", "pad_rmse"]].notna().all(axis=None)
-    assert "best other model" in result.stderr
+    assert "best other model" in capsys.readouterr().err
 
     crossed = table[table.scheme == "cross_validation"].set_index("model")
     assert (crossed["count"] == len(small.sample)).all()
@@ -146,7 +168,5 @@ def test_validate_writes_a_row_for_each_model_and_scheme(small, tmp_path):
 @pytest.mark.parametrize(("out", "cause"), [("small.elbowroom", "would overwrite"), ("absent/m.csv", "no folder")])
 def test_validate_refuses_a_bad_output_before_any_work(tmp_path, out, cause):
     (tmp_path / "small.elbowroom").write_text("kept")
-    with pytest.raises(Refusal, match=cause):
-        arguments = ["validate", str(tmp_path / "small.elbowroom"), "--out", str(tmp_path / out)]
-        CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert cause in run_command("validate", tmp_path / "small.elbowroom", "--out", tmp_path / out)
     assert (tmp_path / "small.elbowroom").read_text() == "kept"

@@ -54,6 +54,12 @@ def test_a_full_queue_refuses_and_a_waiting_job_cancels_at_once():
     held.released.set()
 
 
+def test_a_fault_in_a_job_is_a_message_for_the_page_and_a_traceback_for_the_log(caplog):
+    with pytest.raises(Refusal, match=r"ZeroDivisionError.*Nothing was changed"):
+        JobQueue().submit("a", "fit", lambda progress: 1 / 0).future.result(PATIENCE_S)
+    assert "Traceback" in caplog.text
+
+
 def test_a_job_that_runs_out_of_memory_is_a_refusal():
     def greedy(progress):
         raise MemoryError

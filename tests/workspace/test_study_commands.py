@@ -1,12 +1,11 @@
-import sys
 from dataclasses import replace
 from functools import partial
 
 import geopandas
 import pandas as pd
 import pytest
+from commands import run_command
 
-from elbowroom.cli import main
 from elbowroom.intake import read_wells
 from elbowroom.study.core import Study
 from elbowroom.study.results import ArchivedStudy, Results, settings_toml
@@ -19,14 +18,7 @@ def run(study, tmp_path, monkeypatch):
     """Runs a command beside the saved study `s`, and returns its exit code or its refusal."""
     monkeypatch.chdir(tmp_path)
     save_study(study, tmp_path / "s")
-
-    def command(line):
-        monkeypatch.setattr(sys, "argv", ["elbowroom", *line.split()])
-        with pytest.raises(SystemExit) as end:
-            main()
-        return end.value.code
-
-    return command
+    return lambda line: run_command(*line.split())
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def causal_against_truth(exam: Exam, causal: Answers) -> go.Figure:
 
 def _panel(title: str, exam: Exam, answers: Answers, colour: str) -> Panel:
     marks = exam.marks(answers)
-    note = f"RMSE {100 * marks['rmse']:.1f} points\n{marks['coverage']:.0%} of intervals cover the truth"
+    note = f"Misses by {100 * marks['rmse']:.1f} points (RMSE)\n{marks['coverage']:.0%} of intervals hold the truth"
     return Panel(title, note, exam.true_loss, answers.wells.loss.to_numpy(), colour)
 
 

@@ -31,7 +31,9 @@ def qq_plot(error: Floats, unit: str, height: int = 340) -> go.Figure:
     expected, observed = qq_points(error)
     suffix = f" ({unit})" if unit else ""
     figure = new_figure(f"Error expected of a bell curve{suffix}", f"Error found{suffix}", height)
-    figure.add_scatter(x=expected, y=observed, mode="markers", marker={"color": CAUSAL, "size": 5}, name="Q-Q plot")
+    figure.add_scatter(
+        x=expected, y=observed, mode="markers", marker={"color": CAUSAL, "size": 5}, name="Errors, in order"
+    )
     ends = expected[[0, -1]]
     return figure.add_scatter(x=ends, y=ends, mode="lines", line=GUIDE, name="Bell curve", hoverinfo="skip")
 
@@ -39,14 +41,14 @@ def qq_plot(error: Floats, unit: str, height: int = 340) -> go.Figure:
 def confusion_chart(confusion: Confusion, names: Sequence[str], height: int = 340) -> go.Figure:
     """Counts, shaded by their share of each actual class. `names` go with `confusion.labels`."""
     counts, shown = confusion.counts, [plain(name) for name in names]
-    figure = new_figure("Predicted", "Actual", height)
+    figure = new_figure("Predicted", "Actual", height, margin_t=10)
     figure.add_heatmap(
         x=shown,
         y=shown,
         z=counts / counts.sum(axis=1, keepdims=True).clip(min=1),
         text=counts,
         texttemplate="%{text:,}",
-        textfont={"color": "#111111"},
+        textfont={"color": "#111111", "size": 13},
         hovertemplate="%{y} called %{x}: %{text:,} (%{z:.0%})<extra></extra>",
         colorscale=["#EEF3F8", "#56B4E9"],
         zmin=0,

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,10 @@ import plotly.graph_objects as go
 
 from elbowroom.arrays import Floats, Ints
 from elbowroom.charts.errors import GUIDE
-from elbowroom.charts.theme import CAUSAL, new_figure, plain
+from elbowroom.charts.theme import CAUSAL, Trace, finished, plain, shared_layout
 
-_GAP_PX, _COLUMN_GAP = 66, 0.05
-_POINTS_IN_ALL, _POINTS_IN_ONE = 24_000, 5000
+_GAP_PX, _COLUMN_GAP = 70, 0.06
+MOST_DOTS, _DOTS_IN_ALL = 1500, 5000  # the browser draws each one as an element of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +45,11 @@ def parity_panels(
     common_axes: bool = True,
 ) -> go.Figure:
     """In rows of `columns`, under any `headings`. `titles` are the true and estimated axes', with their units."""
-    rows, common = -(-len(panels) // columns), _limits(panels)
+    rows, common = ceil(len(panels) / columns), _limits(panels)
     height, top = rows * (panel_px + _GAP_PX) - _GAP_PX, 58 if headings else 30
-    layout: dict[str, Any] = {"annotations": [], "shapes": [], "showlegend": False, "margin": {"t": top}}
-    traces, most = [], min(_POINTS_IN_ALL // len(panels), _POINTS_IN_ONE)
+    layout = shared_layout(height=height + top + 60) | {"annotations": [], "shapes": [], "showlegend": False}
+    layout["margin"]["t"] = top
+    traces, most = [], min(_DOTS_IN_ALL // len(panels), MOST_DOTS)
     for number, panel in enumerate(panels):
         (row, column), suffix = divmod(number, columns), str(number + 1) if number else ""
         x, y, limits = f"x{suffix}", f"y{suffix}", common if common_axes else _limits([panel])
@@ -56,11 +58,14 @@ def parity_panels(
         layout[f"xaxis{suffix}"] = _axis(titles[0] if lowest else "", limits, tick_format, across, y)
         layout[f"yaxis{suffix}"] = _axis("" if column else titles[1], limits, tick_format, up, x)
         layout["annotations"] += _labels(panel, headings[number] if number < len(headings) else "", limits, x, y)
-        if len(panel.true):
-            ends = {"x0": limits[0], "y0": limits[0], "x1": limits[1], "y1": limits[1]}
-            layout["shapes"].append({"type": "line", "xref": x, "yref": y, "line": GUIDE, **ends})
+        layout["shapes"] += [_diagonal(limits, x, y)] if len(panel.true) else []
         traces.append(_points(panel, most, tick_format) | {"xaxis": x, "yaxis": y})
-    return new_figure(height=height + top + 60, **layout).add_traces(traces)
+    return finished({"data": traces, "layout": layout})
+
+
+def _diagonal(limits: list[float], x: str, y: str) -> dict[str, Any]:
+    low, high = limits
+    return {"type": "line", "xref": x, "yref": y, "line": GUIDE, "x0": low, "y0": low, "x1": high, "y1": high}
 
 
 def _span(position: int, count: int, gap: float) -> list[float]:
@@ -98,11 +103,11 @@ def _labels(panel: Panel, heading: str, limits: list[float], x: str, y: str) -> 
     return [*labels, above | {"text": plain(heading), "yshift": 26, "font": {"size": 16}}] if heading else labels
 
 
-def _points(panel: Panel, most: int, number_format: str) -> dict[str, Any]:
+def _points(panel: Panel, most: int, number_format: str) -> Trace:
     shown, number_format = thinned(len(panel.true), most), number_format.replace("~s", ",.4~r")
     return {
-        "type": "scattergl",
-        "text": "" if panel.names is None else np.array([f"{plain(name)}<br>" for name in panel.names[shown]]),
+        "type": "scatter",
+        "text": "" if panel.names is None else [f"{plain(name)}<br>" for name in panel.names[shown]],
         "x": panel.true[shown].astype(np.float32),
         "y": panel.estimated[shown].astype(np.float32),
         "mode": "markers",

@@ -1,20 +1,19 @@
 """Predicted against actual volumes, the models' ranking, and the splits on the map."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from elbowroom.charts.maps import add_laterals, map_scale, new_map
-from elbowroom.charts.parity import Panel, parity_panels
+from elbowroom.charts.parity import MOST_DOTS, Panel, parity_panels
 from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, PARENT, SIBLING, STRATIFIED, TRUTH, new_figure
 from elbowroom.metrics import Errors
 from elbowroom.splits import Split
 from elbowroom.study.core import Study
 from elbowroom.study.validation import best_known
-from elbowroom.study.validation_wording import amount
+from elbowroom.study.validation_wording import amount, hundredths
 from elbowroom.validation.models import Model
 from elbowroom.validation.schemes import Scheme
 from elbowroom.validation.trials import Trial
@@ -26,10 +25,9 @@ _BLOCK_COLOURS = (CAUSAL, STRATIFIED, TRUTH, PARENT, SIBLING)
 def validation_chart(study: Study) -> go.Figure:
     """Predicted against actual volumes on held-out pads, for wells and for pad totals."""
     made, outcome = best_known(study), study.outcome
-    wells = _panel(f"{len(made.wells):,} wells", made.wells, made.well_errors, outcome, CAUSAL)
     panels = [
-        replace(wells, names=study.sample.table.well_id.to_numpy()),
-        _panel(f"{len(made.pads):,} pad totals", made.pads, made.pad_errors, outcome, CAUSAL),
+        _plain_panel("wells", made.wells, made.well_errors, outcome, study.sample.table.well_id.to_numpy()),
+        _plain_panel("pad totals", made.pads, made.pad_errors, outcome),
     ]
     return parity_panels(panels, 2, _titles(outcome), _ticks(made.wells.actual), 340, common_axes=False)
 
@@ -57,7 +55,7 @@ def ranking_chart(trials: Sequence[Trial], scheme: Scheme, outcome: Column) -> g
     made = {trial.model: trial.predictions for trial in trials if trial.scheme == scheme and trial.predictions}
     ranked = sorted(made, key=lambda model: made[model].well_errors.rmse)
     unit = f" ({outcome.unit})" if outcome.unit else ""
-    figure = new_figure(f"RMSE{unit}", height=320)
+    figure = new_figure(f"Weighted miss of a well, RMSE{unit}", height=320)
     figure.add_bar(
         x=[made[model].well_errors.rmse for model in ranked],
         y=[model.label for model in ranked],
@@ -70,11 +68,11 @@ def ranking_chart(trials: Sequence[Trial], scheme: Scheme, outcome: Column) -> g
         orientation="h",
         hovertemplate="%{y}: %{text}<extra></extra>",
     )
-    return figure.update_yaxes(range=[len(Model) - 0.5, -0.5]).update_layout(margin_t=10)
+    return figure.update_yaxes(range=[len(Model) - 0.5, -0.5]).update_layout(margin_t=10, margin_l=180)
 
 
 def split_map(study: Study, splits: Sequence[Split], pickable: bool = False) -> go.Figure:
-    """The tested wells in colour. Each drilling unit has a dot, whose `customdata` is its cluster."""
+    """The tested wells in colour. If `pickable`, each drilling unit has a dot, whose `customdata` is its cluster."""
     figure, sample = new_map(study.length, 460), study.sample
     if len(splits) > 1:
         parts = [
@@ -88,25 +86,35 @@ def split_map(study: Study, splits: Sequence[Split], pickable: bool = False) -> 
     for name, part, colour in parts:
         if part.any():
             add_laterals(figure, study.wells, sample.rows[part], study.length, colour, 1.4, f"{name} ({part.sum():,})")
+        if part.any() and pickable:
             _add_units(figure, pd.DataFrame(points[part]).groupby(sample.cluster[part]).mean().dropna(), colour)
     return figure.update_layout(dragmode="select" if pickable else "pan", modebar_orientation="v", margin_r=30)
 
 
 def _add_units(figure: go.Figure, centres: pd.DataFrame, colour: str) -> None:
-    figure.add_scattergl(
+    figure.add_scatter(
         x=centres[0].to_numpy(),
         y=centres[1].to_numpy(),
         customdata=centres.index.tolist(),
         mode="markers",
-        marker={"color": colour, "size": 6},
+        marker={"color": colour, "size": 6, "maxdisplayed": MOST_DOTS},
         unselected={"marker": {"opacity": 1}},
         hovertemplate="Drilling unit<extra></extra>",
         showlegend=False,
     )
 
 
+def _plain_panel(
+    counted: str, rows: pd.DataFrame, errors: Errors, outcome: Column, names: np.ndarray | None = None
+) -> Panel:
+    title = f"{len(rows):,} {counted}" + (f" ({MOST_DOTS:,} drawn)" if len(rows) > MOST_DOTS else "")
+    note = f"Typical miss {errors.median_percentage_error:.0%}\nAverage miss {amount(errors.mae, outcome.unit)}"
+    return Panel(title, note, rows.actual.to_numpy(), rows.predicted.to_numpy(), CAUSAL, names)
+
+
 def _panel(title: str, rows: pd.DataFrame, errors: Errors, outcome: Column, colour: str) -> Panel:
-    note = f"MAE {amount(errors.mae, outcome.unit)}\nRMSE {amount(errors.rmse, outcome.unit)}\nR² {errors.r2:.2f}"
+    mae, rmse = amount(errors.mae, outcome.unit), amount(errors.rmse, outcome.unit)
+    note = f"MAE {mae}\nRMSE {rmse}\nR² {hundredths(errors.r2)}"
     return Panel(title, note, rows.actual.to_numpy(), rows.predicted.to_numpy(), colour)
 
 

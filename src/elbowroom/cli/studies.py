@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from elbowroom.cli.common import Out, StudyPath, report_progress, say, spare
-from elbowroom.cli.reading import Crs, Dates, Decimal, Meaning, Unit, answers_from, asking
+from elbowroom.cli.reading import reads_files
 from elbowroom.errors import Refusal
 
 if TYPE_CHECKING:
+    from elbowroom.intake import Answers
     from elbowroom.study.core import Study
 
 commands = typer.Typer()
@@ -26,15 +27,12 @@ def effects(study: StudyPath, out: Out) -> None:
 
 
 @commands.command()
+@reads_files
 def forecast(
     study: StudyPath,
     planned: Annotated[Path, typer.Argument(help="A table of planned wells.", exists=True, dir_okay=False)],
     out: Out,
-    dates: Dates = None,
-    decimal: Decimal = None,
-    crs: Crs = None,
-    unit: Unit = None,
-    column: Meaning = None,
+    answers: "Answers",
 ) -> None:
     """Write each planned well's loss and its P90, P50 and P10, as .csv, .xlsx or .gpkg."""
     from elbowroom.intake import read_planned
@@ -42,9 +40,7 @@ def forecast(
 
     spare(out, planned)
     loaded = _open(study, out)
-    answers = answers_from(dates=dates, decimal=decimal, crs=crs, unit=unit, column=column)
-    with asking():
-        wells = read_planned(planned, loaded.wells, answers, say)
+    wells = read_planned(planned, loaded.wells, answers, say)
     table = loaded.forecast(wells)
     write_table(table, out, wells)
     if doubtful := int((~table.supported).sum()):

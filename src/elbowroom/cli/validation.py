@@ -14,14 +14,14 @@ commands = typer.Typer()
 def validate(
     study: StudyPath,
     out: Out,
-    workers: Annotated[int, typer.Option(min=0, help="Processes that share the folds; 0 for one on each core.")] = 0,
+    workers: Annotated[int, typer.Option(min=0, help="Processes that share the fits; 0 to suit the machine.")] = 0,
 ) -> None:
     """Write the errors of seven models on held-out pads, spatial blocks and later years, as .csv or .xlsx."""
-    from joblib import cpu_count
-
     from elbowroom.study import validation
     from elbowroom.study.validation_wording import standing_sentence
-    from elbowroom.validation.schemes import FOLDS, Scheme
+    from elbowroom.validation.schemes import Scheme
+    from elbowroom.validation.trials import trial_name
+    from elbowroom.validation.workers import usual_workers
     from elbowroom.workspace.exports import write_table
     from elbowroom.workspace.study_file import load_study
 
@@ -29,9 +29,9 @@ def validate(
     if not out.parent.is_dir():  # said now, not after minutes of fitting
         raise Refusal(f"{out.name} could not be written: there is no folder {out.parent}.")
     loaded = load_study(study)
-    write_table(validation.validate(loaded, report_progress, min(workers or cpu_count(), FOLDS)), out)
+    write_table(validation.validate(loaded, report_progress, workers or usual_workers(len(loaded.sample))), out)
     trials = validation.finished_trials(loaded, list(Scheme))
     for trial in trials:
         if trial.failure:
-            say(f"No result for {trial.model} under {trial.scheme}. {trial.failure}")
+            say(f"{trial_name(trial.model, trial.scheme)}: no result. {trial.failure}")
     say(standing_sentence(loaded, trials, Scheme.CROSS_VALIDATION))

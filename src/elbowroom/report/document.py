@@ -62,7 +62,6 @@ def render(study: Study, summary: Sequence[str], sections: Mapping[str, Section]
 
 
 def _on_paper(figure: go.Figure) -> dict[str, Any]:
-    """At a fixed width, in dark on white, and without WebGL, which prints blank or blurred."""
+    """At a fixed width, in dark on white."""
     described = figure.to_dict()
-    traces = [trace | {"type": "scatter"} if trace.get("type") == "scattergl" else trace for trace in described["data"]]
-    return {"data": traces, "layout": described["layout"] | {"template": _PAPER, "width": _WIDTH_PX}}
+    return described | {"layout": described["layout"] | {"template": _PAPER, "width": _WIDTH_PX}}

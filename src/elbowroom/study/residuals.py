@@ -20,7 +20,7 @@ from elbowroom.wells import Column
 # The spacing measures that are known before a well is drilled.
 _AT_DRILL = ("nearest_ft", "wells_per_section", "parent_count", "parent_ft", "parent_age_days")
 _MOST_LABELS = 12
-CAPPED_SHARE = 0.01
+_CAPPED_SHARE = 0.01
 
 
 def described_columns(study: Study) -> dict[str, Column]:
@@ -63,7 +63,7 @@ def scatter_test(made: Predictions, error: Floats, against: pd.Series) -> Eviden
     if not known.any():
         raise Refusal("None of the tested wells has a value in this column.")
     # The test squares the errors, so a single freak well would otherwise hide a plain funnel.
-    held = error.clip(*np.quantile(error, [CAPPED_SHARE, 1 - CAPPED_SHARE]))
+    held = error.clip(*np.quantile(error, [_CAPPED_SHARE, 1 - _CAPPED_SHARE]))
     return heteroscedasticity(held[known], columns[known], made.wells.cluster.to_numpy()[known])
 
 

@@ -1,6 +1,7 @@
 """A study's model comparison, blind tests and errors. Each trial is cached as it finishes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -11,14 +12,15 @@ from elbowroom.progress import Progress, part_of, silent
 from elbowroom.splits import Split
 from elbowroom.study.cache import finished, stage
 from elbowroom.study.core import Study
-from elbowroom.validation.models import Model
-from elbowroom.validation.schemes import BLIND, GRID, Scheme, splits_for
-from elbowroom.validation.trials import Predictions, Trial, metrics_table, run_trial
+from elbowroom.validation.models import Model, predict
+from elbowroom.validation.schemes import BLIND, BLOCKS, FOLDS, GRID, Scheme, splits_for
+from elbowroom.validation.trials import Predictions, Trial, metrics_table, run_trial, trial_name
+from elbowroom.validation.workers import Mapper, shared_map
 
 Picked = tuple[int, ...]  # the clusters that the user chose to hold out
 # Rough relative costs, which order the work and pace the progress bar.
 _COST = dict.fromkeys(Model, 1.0) | {Model.OFFSET_AVERAGE: 0.1, Model.LEAST_SQUARES: 0.1, Model.CAUSAL: 4.0}
-_FITS = {Scheme.CROSS_VALIDATION: 10, Scheme.SPATIAL_BLOCKS: 5}
+_FITS = {Scheme.CROSS_VALIDATION: FOLDS, Scheme.SPATIAL_BLOCKS: BLOCKS}
 
 
 def cross_fitted(study: Study) -> Predictions:
@@ -44,14 +46,16 @@ def run_trials(
     progress: Progress = silent,
     workers: int = 1,
 ) -> list[Trial]:
-    """Every model under every scheme, quickest first. `workers` processes share a scheme's folds."""
+    """Every model under every scheme, quickest first. `workers` processes share all the fits."""
     cost = {(model, scheme): _COST[model] * _FITS.get(scheme, 1) for model, scheme in product(models, schemes)}
     order = sorted(cost, key=cost.__getitem__)
     marks = np.cumsum([0, *map(cost.__getitem__, order)]) / sum(cost.values())
-    trials = {
-        task: _trial(study, *task, picked, part_of(progress, start, end), workers)
-        for task, start, end in zip(order, marks[:-1], marks[1:], strict=True)
-    }
+    with shared_map(workers) as mapper:
+        started = {
+            task: _start(study, *task, picked, part_of(progress, start, end), mapper)
+            for task, start, end in zip(order, marks[:-1], marks[1:], strict=True)
+        }
+        trials = {task: stage(finish, *_key(study, *task, picked)) for task, finish in started.items()}
     return [trials[task] for task in cost]
 
 
@@ -74,21 +78,30 @@ def best_known(study: Study) -> Predictions:
 
 def validate(study: Study, progress: Progress = silent, workers: int = 1) -> pd.DataFrame:
     """The metrics of each model under each scheme, blind tests included."""
-    return metrics_table(run_trials(study, GRID + BLIND, progress=progress, workers=workers), study.outcome.unit)
+    trials = run_trials(study, GRID + BLIND, progress=progress, workers=workers)
+    return metrics_table(trials, study.outcome.plain_unit)
 
 
 def _key(study: Study, model: Model, scheme: Scheme, picked: Picked) -> tuple[object, ...]:
     return "trial", study.fit_key, model, scheme, picked if scheme == Scheme.PICKED else ()
 
 
-def _trial(study: Study, model: Model, scheme: Scheme, picked: Picked, progress: Progress, workers: int) -> Trial:
+def _start(
+    study: Study, model: Model, scheme: Scheme, picked: Picked, progress: Progress, mapper: Mapper
+) -> Callable[[], Trial]:
+    """Hands a trial's fits to `mapper`, and returns the function that waits for them."""
+    if done := finished(*_key(study, model, scheme, picked)):
+        return lambda: done
     sample = study.sample
+    try:
+        splits = scheme_splits(study, scheme, picked)
+    except Refusal as refusal:
+        return partial(Trial, model, scheme, None, str(refusal))
+    parts = mapper(partial(predict, model, sample, settings=study.settings.fit), splits)
+    return lambda: run_trial(model, scheme, sample, _reported(parts, len(splits), trial_name(model, scheme), progress))
 
-    def run() -> Trial:
-        try:
-            splits = scheme_splits(study, scheme, picked)
-        except Refusal as refusal:
-            return Trial(model, scheme, None, str(refusal))
-        return run_trial(model, scheme, sample, splits, study.settings.fit, progress, workers)
 
-    return stage(run, *_key(study, model, scheme, picked))
+def _reported(parts: Iterator[pd.DataFrame], count: int, name: str, progress: Progress) -> Iterator[pd.DataFrame]:
+    for done in range(count):
+        progress(done / count, f"{name}: part {done + 1} of {count}" if count > 1 else name)
+        yield next(parts)

@@ -1,12 +1,10 @@
-"""Validation results as sentences and readable tables. They hold users' text, so escape them before showing them."""
+"""Validation results as sentences. They hold users' text, so escape them before showing them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from elbowroom.metrics import Errors
 from elbowroom.phrases import percent
 from elbowroom.study.core import Study
 from elbowroom.study.validation import best_known, causal_forecasts
@@ -14,37 +12,34 @@ from elbowroom.validation.calibration import BETWEEN, LossGroups
 from elbowroom.validation.known_loss import Recovery
 from elbowroom.validation.known_truth import Answers, Exam, Method
 from elbowroom.validation.schemes import FOLDS, Scheme
-from elbowroom.validation.trials import Trial, standing
+from elbowroom.validation.trials import Predictions, Trial, standing
 
-GLOSSARY = {
-    "Median error": "Half the forecasts miss by less than this share of the actual volume.",
-    "MAE": "Mean absolute error, also called average absolute error (AAE): the average size of a miss.",
-    "RMSE": "Root mean squared error: like MAE, but large misses count for more.",
-    "Bias": "Predicted minus actual, on average. Forecasts are middle cases, so their average runs a little low.",
-    "R²": "The share of the differences between volumes that the forecast explains: 1 is perfect, 0 is no use.",
-    "NRMSE": "RMSE over the range from the smallest actual volume to the largest.",
-    "NRMSE, no outliers": "The same without volumes beyond a box plot's whiskers, which widen the range.",
-    "Outliers": "How many volumes lie beyond a box plot's whiskers.",
-    "MSE": "Mean squared error: RMSE squared.",
-    "Error variance": "The scatter of the errors about their own average: MSE less bias squared.",
-}
 _NEAR_ENOUGH = 0.35
 
 
 def amount(value: float, unit: str = "") -> str:
     """To three significant figures. What is only the rounding of arithmetic reads as zero."""
-    return f"{float(f'{round(value, 8) + 0:.3g}'):,.12g} {unit}".strip().replace("-", "−")
+    rounded = float(f"{round(value, 8):z.3g}")
+    digits = f"{rounded:,.0f}" if abs(rounded) >= 100 else np.format_float_positional(rounded, trim="-")
+    return f"{digits.replace('-', '−')} {unit}".strip()
+
+
+def hundredths(value: float) -> str:
+    return f"{value:z.2f}".replace("-", "−")
 
 
 def validation_sentence(study: Study) -> str:
     made = best_known(study)
     wells, pads = (percent(errors.median_percentage_error) for errors in (made.well_errors, made.pad_errors))
-    where = "held-out pads of this synthetic basin" if study.truth else "held-out pads"
-    return f"On {where}, the forecast of {study.outcome.label} typically misses a well by {wells} and a pad by {pads}."
+    where = "synthetic pads" if study.truth else "pads"
+    return (
+        f"On {where} held out from it, the forecast of {study.outcome.label} typically misses a well by {wells} "
+        f"and a pad by {pads}."
+    )
 
 
 def validation_method(study: Study) -> str:
-    """Exactly what was held out for `validation_sentence` and `validation_table`."""
+    """Exactly what was held out for `validation_sentence`."""
     if study.sample.cluster.max() + 1 == len(study.sample):
         return (
             "Nothing in these data says which wells share a pad, so wells were held out one by one. A well's pad "
@@ -52,41 +47,13 @@ def validation_method(study: Study) -> str:
         )
     if causal_forecasts(study):
         return (
-            f"From {FOLDS}-fold cross-validation: each well was forecast by a model fitted afresh, tuning and loss "
-            "curve included, without any well of its drilling unit."
+            "Each well was forecast by a model fitted afresh without any well of its drilling unit, as if that unit "
+            f"were not yet drilled ({FOLDS}-fold cross-validation)."
         )
     return (
-        "From the fit itself: each well's drilling unit was held out of the production model and the loss curve, but "
-        "not of the tuning or the causal forest, so this is slightly kind. Full cross-validation refits everything."
+        "Each well is forecast with its drilling unit held out, as if not yet drilled. Some of the model's tuning "
+        "did see every well, so this is slightly kind: the Validation page's model comparison refits everything."
     )
-
-
-def validation_table(study: Study) -> pd.DataFrame:
-    """Every metric as text: a row for wells and one for pad totals."""
-    made = best_known(study)
-    table = errors_table({"Wells": made.well_errors, "Pad totals": made.pad_errors}, study.outcome.unit)
-    return table.apply(lambda column: column.map(amount)).rename_axis("Scored on").reset_index()
-
-
-def errors_table(errors: Mapping[Any, Errors], unit: str) -> pd.DataFrame:
-    """A row of numbers for each key, under headings that start with a term of the `GLOSSARY`."""
-    plain, squared = (f" ({unit})", f" ({unit})²") if unit else ("", "")
-    rows = [
-        {
-            "Median error (%)": 100 * each.median_percentage_error,
-            f"MAE{plain}": each.mae,
-            f"RMSE{plain}": each.rmse,
-            f"Bias{plain}": each.bias,
-            "R²": each.r2,
-            "NRMSE": each.nrmse,
-            "NRMSE, no outliers": each.nrmse_without_outliers,
-            "Outliers": each.outliers,
-            f"MSE{squared}": each.mse,
-            f"Error variance{squared}": each.error_variance,
-        }
-        for each in errors.values()
-    ]
-    return pd.DataFrame(rows, pd.Index(list(errors)))
 
 
 def standing_sentence(study: Study, trials: Sequence[Trial], scheme: Scheme) -> str:
@@ -96,14 +63,26 @@ def standing_sentence(study: Study, trials: Sequence[Trial], scheme: Scheme) -> 
         return ""
     ours, theirs = amount(result.rmse, unit), amount(result.rmse - result.gap, unit)
     rival = f"the best other model, {result.rival.label.lower()}"
+    figures = f"weighted miss (RMSE) is {ours}, against {theirs}"
     if np.isnan(result.standard_error):
-        return f"The causal forecast's RMSE is {ours}, against {theirs} for {rival}. One unit is too few to rank them."
+        return f"The causal forecast's {figures} for {rival}. One drilling unit is too few to rank them."
     # A lead is claimed only at two standard errors, while a lag is owned up to at one.
     better, worse = result.gap < -2 * result.standard_error, result.gap > result.standard_error
     verb = "better than" if better else "less well than" if worse else "as well as"
     return (
-        f"The causal forecast predicts held-out wells {verb} {rival}: RMSE {ours} against {theirs}. "
-        f"The gap's standard error is {amount(result.standard_error, unit)}."
+        f"The causal forecast predicts held-out wells {verb} {rival}. Its {figures}; "
+        f"luck alone moves that gap by about {amount(result.standard_error, unit)}."
+    )
+
+
+def blind_sentence(made: Predictions) -> str:
+    """For new acreage and later years, where a forecast can be off as a whole."""
+    if not made.wells.actual.any():
+        return "None of the tested wells produced anything."
+    excess = made.wells.predicted.sum() / made.wells.actual.sum() - 1
+    return (
+        f"Here the causal forecast typically misses a well by {percent(made.well_errors.median_percentage_error)}, "
+        f"and its total for these wells is {percent(abs(excess))} too {'high' if excess > 0 else 'low'}."
     )
 
 
@@ -118,14 +97,16 @@ def calibration_sentence(calibration: pd.DataFrame) -> str:
 
 def loss_groups_sentence(result: LossGroups) -> str:
     share = result.delivered
+    if share is None:
+        return "Too few drilling units hold wells of differing crowding to measure how much of the loss is real."
     if share.low > 0:
         size = "smaller than" if share.high < 1 else "larger than" if share.low > 1 else "in line with"
-        verdict = f"Held-out pads show a loss, {size} the one predicted"
+        verdict = f"Held-out pads show a loss, {size} the model's"
     elif share.high < 1:
         verdict = "Held-out pads do not bear the predicted losses out"
     else:
         verdict = "Held-out pads can neither confirm nor rule out the predicted losses"
-    return f"{verdict}: {percent(share.value)} of it is found ({share.interval})."
+    return f"{verdict}: {percent(share.value)} of the predicted loss is found ({share.interval})."
 
 
 def recovery_sentence(recovery: Recovery) -> str:

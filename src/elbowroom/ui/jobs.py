@@ -23,13 +23,16 @@ def is_running(name: str) -> bool:
     return job is not None and not job.future.done()
 
 
-def follow_job(name: str) -> Any:
-    """Show the job's progress while it runs. Return its result once, when it ends; otherwise None."""
+def follow_job(name: str, has_news: Callable[[], bool] | None = None) -> Any:
+    """Show the job's progress while it runs. Return its result once, when it ends; otherwise None.
+
+    Until then, the page is redrawn whenever the job `has_news` for it.
+    """
     job = queue.find(visitor(), name)
     if job is None:
         return None
     if not job.future.done():
-        _progress(name)
+        _progress(name, has_news)
         return None
     queue.forget(visitor(), name)
     if isinstance(job.future.exception(), Cancelled):
@@ -44,11 +47,11 @@ def start_fit() -> None:
     start_job("fit", desk().fitting(current_study()))
 
 
-@st.fragment(run_every=0.4)
-def _progress(name: str) -> None:
+@st.fragment(run_every=0.5)
+def _progress(name: str, has_news: Callable[[], bool] | None) -> None:
     job = queue.find(visitor(), name)
-    if job is None or job.future.done():
+    if job is None or job.future.done() or (has_news and has_news()):
         st.rerun()
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.progress(min(job.fraction, 1.0), inert(job.message))
-        st.button("Cancel", key=f"cancel {name}", on_click=queue.cancel, args=(visitor(), name))
+        st.progress(min(job.fraction, 1.0), "Stopping after this step" if job.stopping else inert(job.message))
+        st.button("Cancel", key=f"cancel {name}", on_click=queue.cancel, args=(visitor(), name), disabled=job.stopping)

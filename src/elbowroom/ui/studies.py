@@ -13,7 +13,7 @@ from elbowroom.ui.elements import inert, table_downloads
 from elbowroom.ui.session import current_study, desk, forget_choices, set_study
 from elbowroom.workspace.exports import excel_bytes, geopackage_bytes
 from elbowroom.workspace.shelf import Stored
-from elbowroom.workspace.start import host_file
+from elbowroom.workspace.start import host_file, starting_study
 from elbowroom.workspace.study_file import ENDING, read_study, study_bytes
 
 _LOSSES: dict[str, Any] = {
@@ -88,7 +88,7 @@ def _rename() -> None:
 
 def stored_studies() -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        start = "The host's study" if host_file() else "Demo basin"
+        start = inert(starting_study().name) if host_file() else "Demo basin"
         st.markdown(f"**{start}**  \n:gray[The starting point, with none of your changes]", width="stretch")
         _open_button(None)
     for stored in desk().shelf.studies():

@@ -22,7 +22,7 @@ from elbowroom.splits import hold_out
 from elbowroom.synthetic.basin import Truth
 
 DISTANCES_FT = np.array([330.0, 400, 480, 570, 660, 770, 880, 1050, 1320, 1650, 2000, 2640])
-HALF_SAMPLES = 8
+_HALF_SAMPLES = 8
 _CURVE_WELLS, _TIERS, _PARENT_YEARS = 50, 5, 3.0
 _NEGLIGIBLE = 1e-4  # a miss of a hundredth of a percentage point still counts as covered
 
@@ -103,8 +103,8 @@ def stratified(sample: Sample, fit: Fit) -> Estimator:
 def plain_forest(sample: Sample, seed: int, progress: Progress = silent) -> Estimator:
     """A forest has no interval of its own, so it gets one from refits on random halves of the drilling units."""
     whole, halves = PlainForest.fit(sample, seed), []
-    for number in range(HALF_SAMPLES):
-        progress(number / HALF_SAMPLES, "Growing the plain forest")
+    for number in range(_HALF_SAMPLES):
+        progress(number / _HALF_SAMPLES, "Growing the plain forest")
         halves.append(PlainForest.fit(sample.take(hold_out(sample.cluster, 0.5, seed + number).train), seed + number))
 
     def estimate(table: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:

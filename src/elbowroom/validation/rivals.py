@@ -4,6 +4,7 @@ Each learns from `train` alone, and returns the log yield that it expects of the
 """
 
 from itertools import product
+from math import ceil
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -66,7 +67,7 @@ def support_vectors(train: Sample, test: Sample, seed: int) -> Floats:
         return _svr(known, train.log_yield, wanted, cost, width)
     points, predicted = np.nan_to_num(train.points_ft), np.empty(len(test))
     nearest = KDTree(points).query(np.nan_to_num(test.points_ft))[1]
-    for tile in spatial_blocks(points, train.cluster, -(-len(train) // SVR_WELLS)):
+    for tile in spatial_blocks(points, np.arange(len(train)), ceil(len(train) / SVR_WELLS)):
         if (inside := tile.test[nearest]).any():
             predicted[inside] = _svr(known[tile.test], train.log_yield[tile.test], wanted[inside], cost, width)
     return predicted
@@ -76,10 +77,8 @@ def kriging(train: Sample, test: Sample, seed: int) -> Floats:
     """The least-squares trend, plus its residuals kriged between the laterals' midpoints."""
     _require_locations(train)
     fitted, predicted = _linear_fit(train, test)
-    points, placed = (
-        ControlPoints.of(train.points_ft, train.log_yield - fitted),
-        np.isfinite(test.points_ft).all(axis=1),
-    )
+    points = ControlPoints.of(train.points_ft, train.log_yield - fitted)
+    placed = np.isfinite(test.points_ft).all(axis=1)
     predicted[placed] += Kriging.fitted(points, seed).predict(points, test.points_ft[placed])
     return predicted
 
@@ -123,6 +122,7 @@ def _linear_fit(train: Sample, test: Sample) -> tuple[Floats, Floats]:
 
 
 def _tuned_svr(known: Floats, train: Sample, seed: int) -> tuple[float, float]:
+    """The cost and width that best predict a quarter of the training pads."""
     inner, rng = hold_out(train.cluster, _TUNING_SHARE, seed), np.random.default_rng(seed)
     learning, judging = (rng.permutation(np.flatnonzero(part))[:_TUNING_WELLS] for part in (inner.train, inner.test))
 
@@ -134,11 +134,15 @@ def _tuned_svr(known: Floats, train: Sample, seed: int) -> tuple[float, float]:
 
 
 def _svr(known: Floats, target: Floats, wanted: Floats, cost: float, width: float) -> Floats:
-    from sklearn.svm import SVR  # slow to import
+    """The kernel comes from matrix products, which are several times faster than libsvm's loop over pairs."""
+    from sklearn.metrics.pairwise import rbf_kernel  # slow to import
+    from sklearn.svm import SVR
 
     spread, gamma = target.std(), width / known.var(axis=0).sum()
-    model = SVR(C=cost * spread, epsilon=_SVR_MARGIN * spread, gamma=gamma)
-    return np.asarray(model.fit(known, target).predict(wanted))
+    model = SVR(kernel="precomputed", C=cost * spread, epsilon=_SVR_MARGIN * spread)
+    model.fit(rbf_kernel(known, gamma=gamma), target)
+    batches = np.array_split(wanted, ceil(len(wanted) / SVR_WELLS))
+    return np.concatenate([model.predict(rbf_kernel(batch, known, gamma=gamma)) for batch in batches])
 
 
 def _require_locations(train: Sample) -> None:

@@ -2,22 +2,19 @@
 
 import logging
 from collections.abc import Iterable
+from concurrent.futures import BrokenExecutor
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
 from elbowroom.arrays import Floats
 from elbowroom.causal.sample import Sample
 from elbowroom.errors import Cancelled, Refusal
 from elbowroom.metrics import Errors, rmse_gap, rmse_standard_error
-from elbowroom.progress import Progress, silent
-from elbowroom.settings import FitSettings
-from elbowroom.splits import Split
-from elbowroom.validation.models import Model, predict
+from elbowroom.validation.models import Model
 from elbowroom.validation.schemes import Scheme
 
 METRICS = [field.name for field in fields(Errors)]
@@ -65,32 +62,23 @@ class Trial:
     failure: str = ""
 
 
-def run_trial(
-    model: Model,
-    scheme: Scheme,
-    sample: Sample,
-    splits: list[Split],
-    settings: FitSettings,
-    progress: Progress = silent,
-    workers: int = 1,
-) -> Trial:
-    """A model that fails gives a trial that says so, and the others carry on."""
-    parts, name = [], f"{model.label}, {scheme.label.lower()}"
+def trial_name(model: Model, scheme: Scheme) -> str:
+    return f"{model.label}, {scheme.label.lower()}"
+
+
+def run_trial(model: Model, scheme: Scheme, sample: Sample, parts: Iterable[pd.DataFrame]) -> Trial:
+    """`parts` fits and predicts a split at a time. A model that fails says so in its trial, and the others carry on."""
     try:
-        progress(0.0, name)
-        tasks = (delayed(predict)(model, sample, split, settings) for split in splits)
-        for part in Parallel(workers if len(splits) > 1 else 1, return_as="generator")(tasks):
-            parts.append(part)
-            if len(parts) < len(splits):
-                progress(len(parts) / len(splits), f"{name}: part {len(parts) + 1} of {len(splits)}")
+        predicted = pd.concat(list(parts)).sort_index()
     except Cancelled:
         raise
+    except (MemoryError, BrokenExecutor) as error:  # no fault of the model's
+        raise Refusal("The comparison was stopped, most likely for lack of memory. Try fewer workers.") from error
     except Refusal as refusal:
         return Trial(model, scheme, None, f"It could not be fitted to the training part. {refusal}")
     except Exception as error:  # the libraries raise errors of every kind
-        logging.getLogger(__name__).debug("%s failed", name, exc_info=True)
+        logging.getLogger(__name__).debug("%s failed under %s", model, scheme, exc_info=True)
         return Trial(model, scheme, None, f"The model broke down ({type(error).__name__}: {error}).")
-    predicted = pd.concat(parts).sort_index()
     if not np.isfinite(predicted.predicted).all():
         return Trial(model, scheme, None, "The model gave no number for some wells.")
     return Trial(model, scheme, Predictions.of(sample, predicted))

@@ -1,5 +1,6 @@
 """Background jobs, which outlive the page that started them and take fair turns."""
 
+import logging
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from elbowroom.errors import Cancelled, Refusal
 from elbowroom.progress import Progress
 
 Result = TypeVar("Result")
+_FAULT = "Elbowroom met a fault ({}) and stopped this work. Nothing was changed. Its terminal shows the details."
 
 
 class Job(Generic[Result]):
@@ -30,6 +32,10 @@ class Job(Generic[Result]):
     def cancel(self) -> None:
         self._cancelled.set()
 
+    @property
+    def stopping(self) -> bool:
+        return self._cancelled.is_set()
+
     def _run(self) -> None:
         work = self._work.pop()  # a finished job must not keep its study in memory
         try:
@@ -37,11 +43,14 @@ class Job(Generic[Result]):
             self.future.set_result(work(self._report))
         except MemoryError:
             self.future.set_exception(Refusal("There was not enough memory. Nothing was changed."))
-        except Exception as error:
-            self.future.set_exception(error)
+        except (Refusal, Cancelled) as reason:
+            self.future.set_exception(reason)
+        except Exception as error:  # a fault of ours: its traceback is for the host, not the page
+            logging.getLogger(__name__).exception("A background job failed")
+            self.future.set_exception(Refusal(_FAULT.format(type(error).__name__)))
 
     def _report(self, fraction: float, message: str) -> None:
-        if self._cancelled.is_set():
+        if self.stopping:
             raise Cancelled
         self.fraction, self.message = fraction, message
 

@@ -78,7 +78,7 @@ def _describe(study: Study, surfaces: list[SurfaceEntry], results: Results | Non
         name=study.name,
         saved=datetime.now(UTC),
         wells=len(study.wells),
-        columns=[ColumnEntry(name=name, **asdict(column)) for name, column in study.wells.columns.items()],
+        columns=[_column_entry(name, column) for name, column in study.wells.columns.items()],
         notes=list(study.wells.notes),
         monthly=study.wells.monthly is not None,
         settings=study.settings.model_dump(mode="json"),
@@ -88,6 +88,10 @@ def _describe(study: Study, surfaces: list[SurfaceEntry], results: Results | Non
         results=ResultsEntry.model_validate(vars(results) | {"tables": list(results.tables)}) if results else None,
         previous=study.previous is not None,
     )
+
+
+def _column_entry(name: str, column: Column) -> ColumnEntry:
+    return ColumnEntry(name=name, **asdict(column) | {"unit": column.plain_unit})
 
 
 def _write_wells(wells: WellSet, parts: Parts) -> None:

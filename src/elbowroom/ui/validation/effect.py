@@ -16,7 +16,7 @@ from elbowroom.study.validation_wording import loss_groups_sentence, recovery_se
 from elbowroom.ui.elements import inert, show_chart
 from elbowroom.ui.jobs import start_job
 from elbowroom.ui.validation.pieces import filling_in, lead, trials_filling_in
-from elbowroom.validation.known_truth import HALF_SAMPLES, Curve, Method
+from elbowroom.validation.known_truth import Curve, Method
 from elbowroom.validation.models import Model
 from elbowroom.validation.schemes import Scheme
 
@@ -42,9 +42,9 @@ def effect_tab(study: Study) -> None:
 def _trial_basin(study: Study) -> None:
     first, second, third = st.columns([3, 3, 1], gap="large")
     with first:
-        strength = _strength("effect", "At 0, neighbours cost nothing.")
+        strength = _strength("Loss to neighbours", "effect", "At 0, neighbours cost nothing.")
     with second:
-        confounding = _strength("confounding", "How much tighter operators drill in better rock. At 0, not at all.")
+        confounding = _strength("Tighter drilling in better rock", "confounding", "Which hides the loss. At 0, none.")
     number = third.number_input("Basin", 1, 999, key="basin", bind="query-params", help="Each is a fresh random draw.")
     _against_truth(effect_checks.trial_basin(strength, confounding, seed=number - 1), study)
     st.caption(
@@ -53,8 +53,9 @@ def _trial_basin(study: Study) -> None:
     )
 
 
-def _strength(of: str, meaning: str) -> float:
-    return st.slider(f"Strength of the {of}", 0.0, 2.0, 1.0, 0.25, "%.2f×", key=of, help=meaning, bind="query-params")
+def _strength(label: str, key: str, meaning: str) -> float:
+    hint = f"{meaning} 1× is a usual basin."
+    return st.slider(label, 0.0, 2.0, 1.0, 0.25, "%.2f×", key=key, help=hint, bind="query-params")
 
 
 def _own_truth(study: Study) -> None:
@@ -74,10 +75,10 @@ def _against_truth(basin: Study, study: Study) -> None:
             show_chart(curves_against_truth(exam, answers, curve, study.length), f"curve {curve.name}")
     show_chart(effects_against_truth(exam, answers), "effects against truth")
     st.caption(
-        "Each dot is a well, and RMSE is its usual error in percentage points of loss. A method's 95% intervals should "
-        "cover the truth for 95% of wells over many basins; within one, the wells err together. Naive and stratified "
-        "estimates here scale one fixed curve. "
-        f"The plain forest's intervals come from {HALF_SAMPLES} refits on half of the drilling units."
+        "Each dot is a well, and its miss is in percentage points of loss. **Naive** is the raw trend, **stratified** "
+        "compares wells in similar rock, **plain forest** is ordinary machine learning, and **causal** is Elbowroom. "
+        "Over many basins, a method's 95% intervals should hold the truth for 95% of wells; within one, the wells err "
+        "together."
     )
 
 
@@ -92,8 +93,8 @@ def _held_out_losses(study: Study) -> None:
     st.caption(
         "Each well's loss is predicted by a model that never saw its drilling unit, and the wells are grouped by that "
         "loss. If it is real, the groups with more of it fall further short of their stand-alone forecasts. The share "
-        "found is a stricter test, which uses only the crowding that rock and location do not predict. Rock that no "
-        "column shows would mislead both, as it misleads the fit."
+        "found is a stricter test: it compares only wells of one drilling unit, which share their rock. Differences "
+        "inside a unit that no column shows would mislead it, as they mislead the fit."
     )
 
 

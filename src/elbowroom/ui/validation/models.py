@@ -8,11 +8,12 @@ from elbowroom.charts.validation import comparison_grid, ranking_chart, split_ma
 from elbowroom.errors import Refusal
 from elbowroom.study.core import Study
 from elbowroom.study.validation import Picked, scheme_splits
-from elbowroom.study.validation_wording import errors_table, standing_sentence
-from elbowroom.ui.elements import show_chart, table_downloads
-from elbowroom.ui.validation.pieces import lead, show_metrics, trials_filling_in
+from elbowroom.study.validation_wording import blind_sentence, standing_sentence
+from elbowroom.ui.elements import inert, show_chart, table_downloads
+from elbowroom.ui.validation.pieces import lead, measures_in_columns, trials_filling_in
+from elbowroom.validation.models import Model
 from elbowroom.validation.rivals import OFFSET_WELLS, SVR_WELLS
-from elbowroom.validation.schemes import BLIND, BLOCKS, GRID, Scheme
+from elbowroom.validation.schemes import BLIND, BLOCKS, FOLDS, GRID, HELD_OUT_SHARE, Scheme
 from elbowroom.validation.trials import Trial, metrics_table
 
 _BLIND_TESTS = {
@@ -20,6 +21,12 @@ _BLIND_TESTS = {
     Scheme.LATER_YEARS: "Next year's programme: the latest years are forecast from the years before. Older wells "
     "in a tested drilling unit are left out, so that no unit is on both sides.",
     Scheme.PICKED: "Click a dot, or drag a box over several, to hold those drilling units out.",
+}
+_TESTED_ON = {
+    Scheme.CROSS_VALIDATION: f"Every well is tested once: each of {FOLDS} groups of drilling units is forecast from "
+    "the others. This is the figure to go by.",
+    Scheme.HOLD_OUT: f"A random {HELD_OUT_SHARE:.0%} of the wells, in whole drilling units, is forecast from the rest.",
+    Scheme.TRAINING: "The wells that each model learnt from. A model can look perfect here and still forecast badly.",
 }
 _METHOD = f"""
 - Held-out schemes keep whole each drilling unit: its pads, benches and years. All scaling and tuning use the training
@@ -42,8 +49,18 @@ def comparison_tab(study: Study) -> None:
         )
         return
     lead(standing_sentence(study, trials, Scheme.CROSS_VALIDATION))
-    _ranking(study, trials, Scheme.CROSS_VALIDATION)
-    _results(study, trials, GRID)
+    scheme = st.segmented_control(
+        "Tested by",
+        list(_TESTED_ON),
+        default=Scheme.CROSS_VALIDATION,
+        required=True,
+        format_func=lambda scheme: scheme.label,
+        key="tested_by",
+        bind="query-params",
+    )
+    st.caption(_TESTED_ON[scheme])
+    _ranking(study, trials, scheme)
+    _results(study, trials, scheme, GRID)
 
 
 def blind_tab(study: Study) -> None:
@@ -66,10 +83,14 @@ def blind_tab(study: Study) -> None:
             return
     with beside:
         trials = trials_filling_in(study, "Run this blind test", [scheme], picked=picked)
-        lead(standing_sentence(study, trials, scheme))
+        if ours := next((trial.predictions for trial in trials if trial.model == Model.CAUSAL), None):
+            lead(blind_sentence(ours))
+            st.write(inert(standing_sentence(study, trials, scheme)))
+        elif not trials:
+            st.caption("Fits the causal forecast and six other models without the tested wells, and scores each.")
         _ranking(study, trials, scheme)
     if trials:
-        _results(study, trials, [scheme])
+        _results(study, trials, scheme, [scheme])
 
 
 def _picked_on_map(study: Study) -> Picked:
@@ -97,23 +118,23 @@ def _picked_on_map(study: Study) -> Picked:
 def _ranking(study: Study, trials: Sequence[Trial], scheme: Scheme) -> None:
     if any(trial.scheme == scheme and trial.predictions for trial in trials):
         show_chart(ranking_chart(trials, scheme, study.outcome), "ranking")
-        st.caption(f"{scheme.label}. A shorter bar is a smaller error, and each whisker is one standard error.")
+        st.caption("Shorter is better. A whisker shows how far luck in the tested pads usually moves its bar.")
 
 
-def _results(study: Study, trials: Sequence[Trial], schemes: Sequence[Scheme]) -> None:
+def _results(study: Study, trials: Sequence[Trial], chosen: Scheme, schemes: Sequence[Scheme]) -> None:
+    """A table for the `chosen` scheme, and panels for all the `schemes`."""
     level = st.segmented_control(
         "Score", ["Wells", "Pad totals"], default="Wells", required=True, key="score", bind="query-params"
     )
     pads = level == "Pad totals"
-    show_chart(comparison_grid(study, trials, schemes, pads), "grid")
     errors = {
-        (trial.model.label, trial.scheme.label): made.pad_errors if pads else made.well_errors
+        trial.model.label: made.pad_errors if pads else made.well_errors
         for trial in trials
-        if (made := trial.predictions)
+        if trial.scheme == chosen and (made := trial.predictions)
     }
     if errors:
-        table = errors_table(errors, study.outcome.unit).rename_axis(["Model", "Tested on"])
-        show_metrics(table if len(schemes) > 1 else table.droplevel("Tested on"))
-    table_downloads(metrics_table(trials, study.outcome.unit), "validation")
+        measures_in_columns(errors, study.outcome.unit)
+    show_chart(comparison_grid(study, trials, schemes, pads), "grid")
+    table_downloads(metrics_table(trials, study.outcome.plain_unit), "validation")
     with st.expander("How the models are tested"):
         st.markdown(_METHOD)

@@ -1,15 +1,16 @@
 """What the tabs share: results that fill in from a background job, and tables of metrics."""
 
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Mapping, Sequence, Sized
 from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
 
+from elbowroom.metrics import Errors
 from elbowroom.progress import Progress
 from elbowroom.study.core import Study
+from elbowroom.study.error_tables import FURTHER, MAIN, Measure, errors_table
 from elbowroom.study.validation import Picked, finished_trials, run_trials
-from elbowroom.study.validation_wording import GLOSSARY
 from elbowroom.ui.elements import inert
 from elbowroom.ui.jobs import follow_job, is_running, start_job
 from elbowroom.validation.models import Model
@@ -28,11 +29,10 @@ def lead(sentence: str) -> None:
 def filling_in(job: str, button: str, work: Callable[[Progress], Any], ready: Callable[[], Ready], total: int) -> Ready:
     """What is `ready` now. Short of `total`, it offers to start `work`, and redraws as each result lands."""
     with st.container():
-        follow_job(job)
+        shown = len(ready())
+        follow_job(job, has_news=lambda: len(ready()) > shown)
         found = ready()
-        if is_running(job):
-            _redraw_when_more(ready, len(found))
-        elif len(found) < total:
+        if len(found) < total and not is_running(job):
             st.button(button, key=f"start {job}", type="primary", on_click=start_job, args=(job, work))
     return found
 
@@ -49,25 +49,33 @@ def trials_filling_in(
     )
 
 
-def show_metrics(table: pd.DataFrame) -> None:
-    """An `errors_table`, with each term explained on its heading."""
-    config = {
-        name: st.column_config.NumberColumn(help=GLOSSARY[name.split(" (")[0]], format=_number_format(values))
-        for name, values in table.items()
-    }
-    # A fixed width, since one measured on the first results would clip the names that come later.
-    config["Model"] = st.column_config.TextColumn(width=200)
-    st.dataframe(table.round(8) + 0, column_config=config, height="content")
+def show_table(table: pd.DataFrame) -> None:
+    """A table of text, which wraps where a grid would clip."""
+    st.table(table.map(inert).rename(columns=inert), border="horizontal", hide_index=True)
 
 
-def _number_format(values: pd.Series) -> str:
-    largest = values.abs().max()
-    if largest >= 1e7:
-        return "%.2e"
-    return "%,.0f" if largest >= 100 or values.dtype == int else "%.1f" if largest >= 10 else "%.3f"
+def measures_in_rows(errors: Mapping[str, Errors], unit: str) -> None:
+    """For a few sets of errors, with each measure's meaning beside it."""
+
+    def show(measures: Sequence[Measure]) -> None:
+        table = errors_table(errors, unit, measures).T.rename_axis("Measure").reset_index()
+        show_table(table.assign(Meaning=[measure.meaning for measure in measures]))
+
+    _main_and_further(show)
 
 
-@st.fragment(run_every=1.0)
-def _redraw_when_more(ready: Callable[[], Sized], shown: int) -> None:
-    if len(ready()) > shown:
-        st.rerun()
+def measures_in_columns(errors: Mapping[str, Errors], unit: str) -> None:
+    """For each model's errors, with the meanings below."""
+
+    def show(measures: Sequence[Measure]) -> None:
+        show_table(errors_table(errors, unit, measures).rename_axis("Model").reset_index())
+        st.caption("  \n".join(f"**{measure.name}.** {measure.meaning}" for measure in measures))
+
+    _main_and_further(show)
+
+
+def _main_and_further(show: Callable[[Sequence[Measure]], None]) -> None:
+    show(MAIN)
+    with st.expander("More measures of error", key="more_measures", on_change="rerun") as more:
+        if more.open:
+            show(FURTHER)

@@ -22,20 +22,20 @@ def screening_tab(study: Study) -> None:
             f"A few questions tell a top-quarter well from a bottom-quarter one {percent(screen.confusion.accuracy)} "
             "of the time on held-out pads, where a coin would manage 50%."
         )
+        st.warning(
+            "Association, not cause. The tree says what good wells have had in common, not what would make a well "
+            "good: tight spacing can look helpful here because it went with good rock."
+        )
     show_chart(tree_chart(study, screen.root), "tree")
     matrix, notes = st.columns(2, gap="large", vertical_alignment="center")
     with matrix:
         show_chart(confusion_chart(screen.confusion, CLASSES, 260), "confusion")
     low, high = (amount(volume, study.outcome.unit) for volume in (screen.lower_quartile, screen.upper_quartile))
     per = f" for each {study.length.text(10_000)} of lateral" if per_length else ""
-    notes.warning(
-        "Association, not cause. The tree says what good wells have had in common, not what would make a well good: "
-        "tight spacing can look helpful here because it went with good rock."
-    )
     notes.caption(
         inert(
             f"Top wells made at least {high} of {study.outcome.label}{per}, and bottom wells at most {low}. The middle "
-            "half takes no part. The leaves count the wells that the tree was grown on; the table counts calls on "
-            "held-out drilling units, with a tree grown afresh for each fold."
+            "half takes no part. The tree's boxes count the wells that it learnt from. The table counts the calls "
+            "on held-out drilling units, each made by a tree that had not seen that unit."
         )
     )
