@@ -7,7 +7,7 @@ passes for poor rock. A month with no row is a shut-in, as vendors leave those o
 import threading
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,9 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from elbowroom.arrays import Flags, Floats, Ints
 from elbowroom.units import DAYS_PER_MONTH, MCF_PER_BOE
-from elbowroom.wells import MONTHLY_COLUMNS, WellSet
-
-Fluid: TypeAlias = Literal["oil", "gas", "boe"]
+from elbowroom.wells import MONTHLY_COLUMNS, Fluid, WellSet
 
 # Unreported months are bridged from those on either side, for at most this share of a window.
 MAX_BRIDGED_SHARE = 0.175

@@ -9,11 +9,13 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
+from elbowroom.arrays import Floats
 from elbowroom.digest import digest
 from elbowroom.frame import Frame
 from elbowroom.laterals import Laterals
 from elbowroom.units import BBL_PER_UNIT, MCF_PER_UNIT, typeset
 
+Fluid = Literal["oil", "gas", "boe"]
 ENDS = ["heel_longitude", "heel_latitude", "toe_longitude", "toe_latitude"]
 
 
@@ -37,7 +39,7 @@ class Column:
     label: str
     role: Role
     unit: str = ""
-    fluid: Literal["oil", "gas", "boe"] | None = None
+    fluid: Fluid | None = None
     months: float | None = None
     header: str = ""
 
@@ -141,6 +143,11 @@ class WellSet:
     @cached_property
     def laterals(self) -> Laterals:
         return Laterals.of(self.table, self.frame)
+
+    @cached_property
+    def points_ft(self) -> Floats:
+        """Each well's location on the frame, as rows of (x, y); NaN where it has none."""
+        return self.frame.to_feet(self.table.longitude, self.table.latitude)
 
     def named(self, *roles: Role) -> list[str]:
         """The columns with one of these roles that hold any value."""

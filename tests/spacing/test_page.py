@@ -6,6 +6,7 @@ from dashboard import run_page
 from pytest import approx
 from small_fields import field, spot, well
 
+from elbowroom.charts.accounts import accounts_map
 from elbowroom.charts.gun_barrel import gun_barrel
 from elbowroom.charts.spacing import close_up, field_map, well_gun_barrel, yearly_chart
 from elbowroom.settings import Settings, SpacingRules
@@ -13,6 +14,7 @@ from elbowroom.spacing.measures import MEASURES
 from elbowroom.study.core import Study
 from elbowroom.study.spacing import by_year, find_well, neighbour_table
 from elbowroom.units import Length
+from elbowroom.wells import Column, Role
 
 TABS = ["Its neighbours", "By year", "All wells", "All pairs", "Missing laterals", "Thresholds"]
 UNIT = field(well("05-001", day=900), well("05-002", -500, tvd_ft=9200), well("05-003", 1000, day=900), well("X", 9e4))
@@ -67,6 +69,21 @@ def test_years_count_the_wells_of_each_class():
 @pytest.mark.parametrize(("text", "rows"), [("05-002", [1]), ("05002", [1]), ("x", [3]), ("05", [0, 1, 2]), ("(9", [])])
 def test_a_well_is_found_by_any_part_of_its_id(text, rows):
     assert find_well(METRIC, text).tolist() == rows
+
+
+def test_a_well_is_found_by_its_name_too():
+    names = UNIT.with_column("well_name", Column("Name", Role.LABEL), ["Peña 1H", None, "Peña 11H", "Other"])
+    assert [find_well(Study(names), text).tolist() for text in ("peña-1h", "peña", "05-002")] == [[0], [0, 2], [1]]
+
+
+def test_a_gaps_length_is_not_written_over_the_well_below_it():
+    figure = gun_barrel([0, 1000, 2000, 500], [9000, 9000, 9000, 9110], Length(), height=230)
+    assert list(figure.data[1].text) == ["", "1,000"]
+
+
+def test_the_upload_maps_axes_take_in_every_well():
+    (corners,) = accounts_map(UNIT, np.ones(4, bool), Length()).data
+    assert np.ptp(corners.x) == approx(90_500 / 5280, rel=0.01)
 
 
 def test_typing_a_well_lists_its_neighbours():

@@ -36,6 +36,8 @@ _SAME_ROW_FT = 100.0
 _MIN_HALF_WIDTH_FT, _MIN_HALF_HEIGHT_FT = 700.0, 220.0
 # A label needs about this share of the chart's width to itself.
 _LABEL_SHARE = 0.045
+# The height of a gap's label, under its line, and of the label above a well below it.
+_LABELS_PX = 44
 
 
 def gun_barrel(
@@ -85,7 +87,9 @@ def gun_barrel(
         }
 
     layout = shared_layout(f"{x_title} ({length.symbol})", f"{y_title} ({length.symbol})", height)
-    traces, valued = _gaps(x, y, across[1] - across[0], length), np.isfinite(value)
+    plot_px = height - layout["margin"]["t"] - layout["margin"]["b"]
+    label_ft = _LABEL_SHARE * (across[1] - across[0]), _LABELS_PX * (down[1] - down[0]) / plot_px
+    traces, valued = _gaps(x, y, label_ft, length), np.isfinite(value)
     for name in dict.fromkeys([*KINDS, *kind]):
         if (rows := (kind == name) & ~valued).any():
             colour, symbol = KINDS.get(name, (MUTED, "circle"))
@@ -116,8 +120,8 @@ def _shaded(values: Floats, title: str, number_format: str, limits: tuple[float,
     }
 
 
-def _gaps(x: Floats, y: Floats, width_ft: float, length: Length) -> list[dict[str, Any]]:
-    """A dotted line between next-door wells at about one depth, with its length where that fits."""
+def _gaps(x: Floats, y: Floats, label_ft: tuple[float, float], length: Length) -> list[dict[str, Any]]:
+    """A dotted line between next-door wells at about one depth, with its length where `label_ft` of room is free."""
     by_depth = np.argsort(y)
     level = np.empty(len(y), int)
     level[by_depth] = np.cumsum(np.diff(y[by_depth], prepend=-np.inf) > _SAME_ROW_FT)
@@ -126,7 +130,10 @@ def _gaps(x: Floats, y: Floats, width_ft: float, length: Length) -> list[dict[st
     gap = np.diff(x[ends]).ravel()
     line_x, line_y = (length.from_ft(np.column_stack([axis[ends], gap * np.nan]).ravel()) for axis in (x, y))
     middle_x, middle_y = (length.from_ft(axis[ends].mean(axis=1)) for axis in (x, y))
-    text = [f"{length.from_ft(feet):,.0f}" if feet >= _LABEL_SHARE * width_ft else "" for feet in gap.tolist()]
+    aside, below = (axis - axis[ends].mean(axis=1, keepdims=True) for axis in (x, y))
+    in_the_way = (np.abs(aside) < label_ft[0]) & (below < label_ft[1]) & (level > level[ends[:, :1]])
+    fits = (gap >= label_ft[0]) & ~in_the_way.any(axis=1)
+    text = [f"{length.from_ft(feet):,.0f}" if shown else "" for feet, shown in zip(gap.tolist(), fits, strict=True)]
     quiet = {"hoverinfo": "skip", "showlegend": False}
     written: dict[str, Any] = {"text": text, "textposition": "bottom center", "textfont": {"size": 11, "color": MUTED}}
     written["marker"] = {"size": 12, "opacity": 0}  # holds the text clear of the line

@@ -58,7 +58,7 @@ def field_map(study: Study, name: str, chosen: int, height: int = 530) -> go.Fig
 def close_up(study: Study, row: int, height: int = 380) -> go.Figure:
     """One well from above, among its neighbours and the wells that are not."""
     wells, pairs, length = study.wells, pairs_of(study, row).query("neighbour >= 0"), study.length
-    places_ft = wells.frame.to_feet(wells.table.longitude, wells.table.latitude)
+    places_ft = wells.points_ft
     half_ft = max(0.75 * wells.laterals.length[row], 1.2 * study.settings.spacing.max_horizontal_ft)
     around = np.flatnonzero(np.abs(places_ft - places_ft[row]).max(axis=1) <= 5 * half_ft)
     figure = new_map(length, height)

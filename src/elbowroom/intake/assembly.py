@@ -153,14 +153,11 @@ def _check_spacing_is_given(wells: pd.DataFrame, layouts: Sequence[Layout]) -> N
 def _with_completion_dates(wells: WellSet) -> WellSet:
     """A well with no other date is taken to start when it was completed."""
     dates = wells.table.first_production_date
-    if (
-        "completion_date" not in wells.table
-        or not (undated := dates.isna() & wells.table.completion_date.notna()).any()
-    ):
+    filled = dates.fillna(wells.table.get("completion_date", dates))
+    if not (count := filled.count() - dates.count()):
         return wells
-    note = f"The completion date stands in for first production in {counted(undated.sum(), 'well')}."
-    table = wells.table.assign(first_production_date=dates.fillna(wells.table.completion_date))
-    return replace(wells, table=table, notes=(*wells.notes, note))
+    note = f"The completion date stands in for first production in {counted(count, 'well')}."
+    return replace(wells, table=wells.table.assign(first_production_date=filled), notes=(*wells.notes, note))
 
 
 def _with_drawn_lengths(wells: WellSet) -> WellSet:

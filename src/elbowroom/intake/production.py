@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from elbowroom.arrays import Flags, Floats
-from elbowroom.histories import Fluid, Histories, calendar_months, cumulative, histories_of
+from elbowroom.histories import Histories, calendar_months, cumulative, histories_of
 from elbowroom.units import DAYS_PER_MONTH
-from elbowroom.wells import MONTHLY_COLUMNS, Column, Role, WellSet
+from elbowroom.wells import MONTHLY_COLUMNS, Column, Fluid, Role, WellSet
 
 HORIZONS_MONTHS = (6, 12, 24, 36)
 _OUTCOMES: dict[Fluid, tuple[str, str, str]] = {

@@ -11,10 +11,9 @@ from typing import Any, Literal, cast
 
 from elbowroom.intake.tables import header_key
 from elbowroom.units import DAYS_PER_MONTH
-from elbowroom.wells import Role
+from elbowroom.wells import Fluid, Role
 
 Scope = Literal["wells", "monthly", "survey"]
-Fluid = Literal["oil", "gas", "boe"]
 SCOPES: tuple[Scope, ...] = ("wells", "monthly", "survey")
 _ALIASES = tomllib.loads(files("elbowroom.intake").joinpath("aliases.toml").read_text("utf-8"))
 _MAX_OUTCOME_MONTHS = 48
@@ -186,7 +185,7 @@ def outcome_in(header: str) -> Outcome | None:
     found = re.fullmatch(rf"{_FILLER}{_WINDOW}{_FILLER}(?:_(?P<unit>\w+))?", rest)
     if not found or not (months := _months(found["count"], found["span"], rest)):
         return None
-    unit = unit_named(found["unit"], "gas" if fluid == "gas" else "liquid")
+    unit = unit_named(found["unit"], Outcome(fluid, months).quantity)
     # An IP with no unit of volume is a daily rate.
     if (found["unit"] or "ip" in rest) and unit is None:
         return None

@@ -25,8 +25,7 @@ def estimated_laterals(wells: WellSet, missing: Flags) -> pd.DataFrame:
     Each copies the direction of the laterals that start nearest it. A location halfway along them is taken as a
     midpoint. Any other is a wellhead, from which the well steps out to the nearest free slot at the usual spacing.
     """
-    table, known = wells.table, wells.laterals
-    points = wells.frame.to_feet(table.longitude, table.latitude)
+    table, known, points = wells.table, wells.laterals, wells.points_ft
     rows = np.flatnonzero(missing & np.isfinite(points).all(axis=1))
     if not len(rows) or not known.drawn.any():
         return pd.DataFrame(columns=ENDS, dtype=float)

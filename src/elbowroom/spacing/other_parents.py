@@ -14,7 +14,7 @@ CROSSING, VERTICAL = "Crossing parent", "Vertical parent"
 def other_parents(wells: WellSet, rules: SpacingRules) -> pd.Series:
     """Which kind, if any, comes within half the bounding distance of each lateral, at its depth."""
     table, laterals = wells.table, wells.laterals
-    drawn, points = laterals.drawn, wells.frame.to_feet(table.longitude, table.latitude)
+    drawn, points = laterals.drawn, wells.points_ft
     shapes = np.full(len(table), None, object)
     upright = ~drawn & np.isfinite(points).all(axis=1) & ~(table.lateral_length_ft > 0).to_numpy()
     shapes[upright] = shapely.points(points[upright])

@@ -10,12 +10,14 @@ import pandas as pd
 
 from elbowroom.arrays import Flags
 from elbowroom.intake.log import counted
+from elbowroom.spacing.ready_made import has_ready_made
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
 from elbowroom.wells import SPARE_ROWS, Role
 
 FITTED, NEIGHBOUR_ONLY, LEFT_OUT, SPARE = "Fitted", "Neighbour only", "Left out", "Spare row"
-_VERTICAL = "Vertical, or given with no lateral and no length"
+_VERTICAL = "Vertical, or has neither a lateral nor a length"
+_HORIZONTAL = "No lateral, so its spacing is unknown"
 _FILE_NOTE = re.compile(r"(?P<file>[^:']+?\.[a-zA-Z]{2,8})[:, ]")
 
 
@@ -39,9 +41,10 @@ class Accounts:
         table, others = study.wells.table, study.wells.left_out
         has_outcome = study.settings.fit.outcome or study.wells.named(Role.OUTCOME)
         reasons = study.exclusions if has_outcome else pd.Series("No production was given", table.index)
-        if study.wells.laterals.drawn.any():
-            lengthless = table.heel_longitude.isna() & ~(table.lateral_length_ft > 0)
-            reasons = reasons.mask(lengthless & reasons.str.startswith("No lateral, so"), _VERTICAL)
+        if not has_ready_made(table):
+            # Whatever else holds of such a well, this is why it is not even a neighbour.
+            undrawn = np.where(table.lateral_length_ft > 0, _HORIZONTAL, _VERTICAL)
+            reasons = reasons.mask(table.heel_longitude.isna(), undrawn)
         status = np.select([reasons == "", table.heel_longitude.notna()], [FITTED, NEIGHBOUR_ONLY], LEFT_OUT)
         wells = pd.DataFrame(
             {"well_id": table.well_id, "status": status, "reason": reasons, "doubts": table.get("flags")}

@@ -55,7 +55,8 @@ def well_table(study: Study) -> pd.DataFrame:
         measures = dict(shown_measure(study, name) for name in MEASURES)
         kept = {"Pad": groups.pad + 1, "Drilling unit": groups.cluster + 1}
         caveats = {"Lateral estimated": table.lateral_estimated, "Set aside because": table.set_aside}
-        return pd.DataFrame(about | measures | kept | caveats).round(1)
+        measured_first = np.argsort(study.measures.parent_count.isna().to_numpy(), kind="stable")
+        return pd.DataFrame(about | measures | kept | caveats).round(1).take(measured_first)
 
     return stage(compute, "well table", study.spacing_key, study.length)
 
@@ -90,13 +91,14 @@ def example_well(study: Study) -> int:
 
 
 def find_well(study: Study, text: str) -> Ints:
-    """The rows whose id is `text` or, failing that, contains it. Case and punctuation do not matter."""
-    ids = study.wells.table.well_id
-    if (exact := np.flatnonzero(ids == text)).size:
+    """The rows whose id or name is `text` or, failing that, contains it. Case and punctuation do not matter."""
+    names = study.wells.table.filter(["well_id", "well_name"])
+    if (exact := np.flatnonzero(names.well_id == text)).size:
         return exact
-    bare, wanted = (names.str.replace(r"[^\pL\pN]", "", regex=True).str.upper() for names in (ids, pd.Series([text])))
-    exact = np.flatnonzero(bare == wanted[0])
-    return exact if exact.size else np.flatnonzero(bare.str.contains(wanted[0], regex=False))
+    bare, wanted = names.apply(_bare), _bare(pd.Series([text]))[0]
+    if (exact := np.flatnonzero((bare == wanted).any(axis=1))).size:
+        return exact
+    return np.flatnonzero(bare.apply(lambda column: column.str.contains(wanted, regex=False)).any(axis=1))
 
 
 def by_year(study: Study, name: str) -> pd.DataFrame:
@@ -114,6 +116,10 @@ def completeness_table(study: Study) -> pd.DataFrame:
     table = table[table.share < 1].sort_values(["share", "wells"], ascending=[True, False])
     table = table.assign(year=table.year.astype("Int64"), share=(100 * table.share).round())
     return table.set_axis(["Area", "Operator", "Year", "Horizontal wells", "With a lateral", "Complete (%)"], axis=1)
+
+
+def _bare(names: pd.Series) -> pd.Series:
+    return names.str.replace(r"[^\pL\pN]", "", regex=True).str.upper()
 
 
 def _dates(study: Study) -> pd.Series:

@@ -25,16 +25,19 @@ _THRESHOLDS = {
 
 
 def measure_choice(label: str, key: str) -> str:
-    return st.selectbox(label, MEASURES, format_func=lambda name: MEASURES[name].label, key=key, bind="query-params")
+    hint = "*At drill* counts a well’s parents and siblings. *Today* adds the infill that came later."
+    return st.selectbox(label, MEASURES, 0, lambda name: MEASURES[name].label, key, hint, bind="query-params")
 
 
 def chosen_well(study: Study) -> int:
     """The row of the well that was last typed or clicked, else of a telling example."""
-    text = st.text_input("Well", key="well", bind="query-params", placeholder="Click the map, or type part of an id")
+    text = st.text_input(
+        "Well", key="well", bind="query-params", placeholder="Click the map, or type part of an id or name"
+    )
     rows = find_well(study, text.strip()) if text.strip() else np.array([], int)
     if text.strip() and len(rows) != 1:
         st.caption(
-            f"{len(rows):,} ids match. This is the first." if len(rows) else "No id matches. Here is another well."
+            f"{len(rows):,} wells match. This is the first." if len(rows) else "No well matches. Here is another."
         )
     return int(rows[0]) if len(rows) else example_well(study)
 
@@ -53,7 +56,9 @@ def clickable_map(figure: go.Figure, study: Study, key: str, view: int | None = 
 def well_heading(study: Study, row: int) -> None:
     well, measures = study.wells.table.iloc[row], study.measures.iloc[row]
     started = "" if pd.isna(well.first_production_date) else f"started {well.first_production_date:%d %b %Y}"
-    about = " · ".join(inert(part) for part in (well.formation, started) if part and pd.notna(part))
+    about = " · ".join(
+        inert(part) for part in (well.get("well_name"), well.formation, started) if part and pd.notna(part)
+    )
     badges = [f":blue-badge[{measures.relation}]"] if measures.relation != NOT_KNOWN else []
     badges += [":orange-badge[Lateral estimated]"] if well.lateral_estimated else []
     st.markdown(f"**{inert(well.well_id)}** {' '.join(badges)} {about}")
@@ -87,9 +92,10 @@ def threshold_form(study: Study) -> None:
         for cell, name in zip(cells, _THRESHOLDS, strict=False):
             with cell:
                 changes[name] = _threshold(study, name)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
             apply = st.form_submit_button("Apply", type="primary")
             reset = st.form_submit_button("Restore defaults", disabled=rules == SpacingRules())
+            st.caption("Other thresholds need a new fit.")
     with refusals():
         wanted = SpacingRules() if reset else rules.but(**changes) if apply else rules
         if wanted != rules:

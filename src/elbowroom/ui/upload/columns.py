@@ -7,9 +7,9 @@ import streamlit as st
 
 from elbowroom.intake import Topic
 from elbowroom.intake.answers import subject_of
-from elbowroom.intake.coordinates import WGS84
 from elbowroom.intake.dates import ORDERS
 from elbowroom.intake.layout import Kind, Layout
+from elbowroom.intake.locating import DATUM_CHOICES
 from elbowroom.intake.roles import FIXED
 from elbowroom.intake.vocabulary import UNITS
 from elbowroom.study.draft import MEANING_LABELS
@@ -104,7 +104,7 @@ def file_details(layouts: list[Layout]) -> None:
         _file_choice(
             "Holds", layout, Topic.KIND, {kind.value: label for kind, label in _KIND_LABELS.items()}, layout.kind
         )
-        _file_choice("Coordinates", layout, Topic.CRS, {WGS84: "WGS84 or NAD83", "EPSG:4267": "NAD27"})
+        _file_choice("Coordinates", layout, Topic.CRS, DATUM_CHOICES)
         _file_choice("Dates", layout, Topic.DATES, {order: order.replace("-", " ").capitalize() for order in ORDERS})
         _file_choice("Decimal mark", layout, Topic.DECIMAL, {"point": "Point", "comma": "Comma"})
     st.dataframe(layout.table.cells.head(_PREVIEW_ROWS), height=213, placeholder="")
@@ -142,7 +142,7 @@ def _header_table(layout: Layout) -> None:
     units = list(dict.fromkeys(unit for quantity in UNITS.values() for unit in quantity))
     menus = {
         "Read as": st.column_config.SelectboxColumn(options=MEANING_LABELS.values(), required=True),
-        "Unit": st.column_config.SelectboxColumn(options=units, format_func=typeset),
+        "Unit": st.column_config.SelectboxColumn(options=units, format_func=lambda unit: typeset(str(unit))),
     }
     fixed = [name for name in table if name not in menus]
     st.data_editor(table, column_config=menus, disabled=fixed, hide_index=True, key=key, on_change=keep, placeholder="")
