@@ -19,8 +19,7 @@ from elbowroom.ui.strata import strata_controls
 
 study = fitted_study()
 finding = st.container()
-with st.container(border=True):
-    measure, binnings = strata_controls(study)
+measure, binnings = strata_controls(study)
 strata = stratify(study, measure, binnings)
 
 with finding:
@@ -30,16 +29,17 @@ with finding:
             f"Tightly spaced wells also differ in {strata.held_constant}, and the raw trend credits that to spacing."
         )
         st.markdown(f":orange-badge[:material/swap_vert: Simpson’s paradox] {inert(cause)}")
-    show_chart(paradox_chart(strata, height=480), "paradox")
-    st.caption(remarks(strata))
+show_chart(paradox_chart(strata, height=460), "paradox")
+st.caption(remarks(strata))
 
 bins, counts, columns, method = st.tabs(
-    ["The bins", "Number of bins", "What confounds most", "How to read this"], key="detail", on_change="rerun"
+    ["The bins", "Number of bins", "What matters most", "How to read this"], key="detail", on_change="rerun"
 )
 if bins.open:
     with bins:
         table = strata_table(strata)
-        st.dataframe(table, hide_index=True, placeholder="")
+        percents = dict.fromkeys(table.select_dtypes("float"), st.column_config.NumberColumn(format="%+.1f"))
+        st.dataframe(table, hide_index=True, placeholder="", column_config=percents)
         st.caption(f"A bin is thin with under {MIN_WELLS} wells or {MIN_PADS} pads: its own trend is mostly chance.")
         table_downloads(table, "strata")
 if counts.open:

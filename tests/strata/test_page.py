@@ -27,7 +27,7 @@ def test_typed_edges_make_the_bins_and_thin_ones_are_flagged(study):
 def test_each_tab_draws_its_chart_with_two_confounders(study):
     app = run_page("strata", study)
     app.selectbox(key="also").set_value("operator")
-    for tab in ("Number of bins", "What confounds most"):
+    for tab in ("Number of bins", "What matters most"):
         app.session_state.detail = tab
         assert len(app.run().get("plotly_chart")) == 2
         assert "rock quality and operator" in app.subheader[0].value

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from elbowroom.arrays import Ints
+from elbowroom.arrays import Floats, Ints
 from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, Trace, faded, finished, new_figure, plain, shared_layout
 from elbowroom.geology.facies.calibration import evenly
 from elbowroom.geology.facies.model import Calls
@@ -32,7 +32,7 @@ _COLOURS = [
 ]
 MOST_DOTS = 2000
 _MOST_DEPTHS = 4000
-_GAP = 0.012
+_GAP = 0.025
 
 
 def class_colours(classes: Sequence[str]) -> dict[str, str]:
@@ -49,7 +49,7 @@ class _Track:
     width: float = 1.0
 
 
-def log_tracks(calls: Calls, curves: Sequence[str], known: pd.Series, length: Length, height: int = 620) -> go.Figure:
+def log_tracks(calls: Calls, curves: Sequence[str], known: pd.Series, length: Length, height: int = 540) -> go.Figure:
     """Each curve, then any `known` facies, the predicted ones, and each class's probability."""
     log, colours, rows = calls.log, class_colours(list(calls.probabilities)), _drawn_rows(calls)
     strips = {"Known": known, "Predicted": calls.facies} if known.notna().any() else {"Predicted": calls.facies}
@@ -60,7 +60,8 @@ def log_tracks(calls: Calls, curves: Sequence[str], known: pd.Series, length: Le
     ]
     depth, layout = length.from_ft(log.depth_ft[rows]), shared_layout("", f"Depth ({length.symbol})", height)
     layout["yaxis"] |= {"range": [depth[-1], depth[0]], "tickformat": ","}
-    layout["margin"]["b"] = 72
+    layout["margin"] |= {"t": 72, "b": 10, "r": 150}
+    layout["legend"] = {"x": 1, "y": 1, "traceorder": "normal"}
     placed = [
         trace | {"y": depth, "xaxis": _numbered("x", place)}
         for place, track in enumerate(tracks)
@@ -83,10 +84,10 @@ def _numbered(axis: str, place: int) -> str:
 def _track_axes(tracks: Sequence[_Track]) -> Iterator[tuple[str, dict[str, Any]]]:
     widths = [track.width for track in tracks]
     edges = np.cumsum([0, *widths]) / sum(widths)
-    shared = {"anchor": "y", "fixedrange": True, "nticks": 4, "tickangle": 0, "zeroline": False}
+    shared = {"anchor": "y", "side": "top", "fixedrange": True, "nticks": 3, "tickangle": 0, "zeroline": False}
     for place, track in enumerate(tracks):
         title = {"text": plain(track.title).replace(" (", "<br>("), "font": {"size": 12}, "standoff": 8}
-        own = {"domain": [edges[place], edges[place + 1] - _GAP], "title": title}
+        own = {"domain": [edges[place], edges[place + 1] - _GAP * track.width], "title": title}
         yield _numbered("xaxis", place), shared | own | track.axis
 
 
@@ -98,7 +99,20 @@ def _curve_track(log: Log, name: str, rows: Ints) -> _Track:
     if filled.any():
         line = {"color": NAIVE, "width": 1.2, "dash": "dot"}
         traces.append(shared | {"x": np.where(filled, values, np.nan), "line": line, "name": f"{plain(name)}, filled"})
-    return _Track(log.title(name), traces, {"type": "log", "dtick": 1} if log.is_logarithmic(name) else {})
+    return _Track(log.title(name), traces, _log_axis(values) if log.is_logarithmic(name) else {})
+
+
+def _log_axis(values: Floats) -> dict[str, Any]:
+    """At least two ticks, and few enough for a narrow track."""
+    powers = np.log10(values[values > 0]) if (values > 0).any() else np.zeros(1)
+    low, high = int(np.floor(powers.min())), int(np.floor(powers.max())) + 1
+    ticks = 10.0 ** np.arange(low, high + 1, 1 + (high - low) // 4)
+    return {
+        "type": "log",
+        "range": [low - 0.1 * (high - low), high + 0.1 * (high - low)],
+        "tickvals": ticks,
+        "tickformat": ",~r",
+    }
 
 
 def _class_track(title: str, classes: pd.Series, colours: Mapping[str, str]) -> _Track:

@@ -47,7 +47,7 @@ def paradox_chart(strata: Strata, height: int = 500) -> go.Figure:
 
 def bin_count_chart(trends: pd.DataFrame, strata: Strata) -> go.Figure:
     """How the trend within strata moves as the first confounder is cut more finely."""
-    figure = new_figure(f"Bins of {strata.bins[0].title}", _change_title(strata), showlegend=False)
+    figure = new_figure(f"{strata.bins[0].title}: number of bins", _change_title(strata), showlegend=False)
     count, change = trends.index.to_numpy(float), np.expm1(trends)
     add_band(figure, count, change.low.to_numpy(), change.high.to_numpy(), STRATIFIED)
     figure.add_scatter(

@@ -43,7 +43,7 @@ class SurfaceCharts:
     layer: Layer
     length: Length
 
-    def surface(self, grid: Grid, height: int = 540) -> go.Figure:
+    def surface(self, grid: Grid, height: int = 470) -> go.Figure:
         return self._map([self._shading(grid, self.layer.column.label, VALUE_SCALE), self._control_points()], height)
 
     def uncertainty(self, grid: Grid, height: int = 440) -> go.Figure:
@@ -83,7 +83,7 @@ class SurfaceCharts:
         }
         return pd.DataFrame(table)
 
-    def score_bars(self, comparison: Comparison, chosen: str, height: int = 330) -> go.Figure:
+    def score_bars(self, comparison: Comparison, chosen: str, height: int = 310) -> go.Figure:
         """Each method's RMSE. A method that skipped test points says so."""
         scores, tested = comparison.scores(), len(comparison.actual)
         misses, rows = scores.rmse.to_numpy() * self._scale, zip(scores.method, scores.tested, strict=True)

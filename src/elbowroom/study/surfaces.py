@@ -22,6 +22,7 @@ from elbowroom.units import Length
 USUAL_TEST_PERCENT = 25
 _CELLS, _MARGIN = 120, 0.03
 _CLOSE_SPACINGS = 0.25
+_WORTH_A_MAP = 0.95  # its miss, as a share of a flat average's
 _QUICK_POINTS, _QUICK_FAULT_SEGMENTS = 400, 50
 
 
@@ -131,9 +132,10 @@ def surface_sentence(study: SurfaceStudy, comparison: Comparison | None, length:
         return f"{mapped}, too few to test this method on."
     flat_miss = np.sqrt(np.mean((comparison.actual - points.values[comparison.split.train].mean()) ** 2))
     by_map, by_average = (_amount(value, column.unit, length) for value in (miss, flat_miss))
+    verdict = "against" if miss < _WORTH_A_MAP * flat_miss else "which is little or no better than"
     return (
         f"{mapped}. Where points were held back, the map typically misses by {by_map}, "
-        f"against {by_average} for a flat average."
+        f"{verdict} {by_average} for a flat average."
     )
 
 

@@ -11,20 +11,21 @@ from streamlit.delta_generator import DeltaGenerator
 from elbowroom.study.binning import MAX_BINS, Binning, bin_edges, edge_texts, typed_edges
 from elbowroom.study.core import Study
 from elbowroom.study.strata import confounders, spacing_measures
-from elbowroom.ui.elements import refusals
+from elbowroom.ui.elements import inert, refusals
 
 _METHODS: dict[str, Literal["quantile", "width", "typed"]] = {
     "Equal counts": "quantile",
     "Equal widths": "width",
     "Typed edges": "typed",
 }
+_WIDTHS = (3, 3.4, 2.3, 2, 3)
 
 
 def strata_controls(study: Study) -> tuple[str, tuple[Binning, ...]]:
     """The spacing measure, and how to cut one or two confounders."""
     measures, columns = spacing_measures(study), confounders(study)
     titles = {name: title for name, (title, _) in columns.items()}
-    top, below = (st.columns([3, 3, 2, 2], vertical_alignment="center") for _ in range(2))
+    top = st.columns(_WIDTHS)
     measure = top[0].selectbox(
         "Spacing measure",
         measures,
@@ -34,7 +35,7 @@ def strata_controls(study: Study) -> tuple[str, tuple[Binning, ...]]:
         help="Crowding adds up all of a well's neighbours, counting the near and the old ones for more.",
     )
     first = top[1].selectbox("Hold constant", titles, format_func=titles.__getitem__, key="hold", bind="query-params")
-    second = below[1].selectbox(
+    second = top[4].selectbox(
         "And also",
         [name for name in titles if name != first],
         index=None,
@@ -43,9 +44,11 @@ def strata_controls(study: Study) -> tuple[str, tuple[Binning, ...]]:
         key="also",
         bind="query-params",
     )
-    binnings = [_binning(study, Binning(first), top[2:], "")]
+    binnings = [_binning(study, Binning(first), top[2:4], "")]
     if second is not None:
-        binnings.append(_binning(study, Binning(second, 2), below[2:], "also_"))
+        below = st.columns(_WIDTHS, vertical_alignment="center")
+        below[1].markdown(inert(f"{titles[second]}:"), text_alignment="right")
+        binnings.append(_binning(study, Binning(second, 2), below[2:4], "also_"))
     return measure, tuple(binnings)
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -62,32 +63,46 @@ def _read_las(file: Source) -> Log:
 
 
 def _parsed(file: Source) -> Any:
+    header, rows = _header_and_rows(file)
+    las = _by_lasio(file, header, ignore_data=True)
+    if (width := len(las.curves)) < 2:
+        raise _ragged(file)
+    if re.search(r"(?im)^[ \t]*WRAP\s*\.\s*Y", header):
+        values = " ".join(rows).split()
+        rows = [" ".join(values[start : start + width]) for start in range(0, len(values), width)]
+    if len(re.split(r"[\s,]+|(?<=\d)-", rows[0].strip())) < width:
+        raise _ragged(file)
+    try:  # many times faster than lasio, which is left the rows with text, commas or run-on numbers
+        las.set_data(np.loadtxt(rows, comments=None, ndmin=2))
+    except ValueError:
+        las = _by_lasio(file, "\n".join([header, "~A", *rows, ""]))
+    # lasio guesses the number of columns, and pours a short row into the next without a word.
+    if len(las.curves) != width or len(las.curves[0].data) != len(rows):
+        raise _ragged(file)
+    return las
+
+
+def _by_lasio(file: Source, text: str, ignore_data: bool = False) -> Any:
     import lasio
 
-    header, rows = _header_and_rows(file)
-    ragged = Refusal(f"{file.name} cannot be read as LAS: check that every row under ~A has a value for each curve.")
-    try:
-        # Streams, since lasio would fetch a string that looks like an address.
-        width = len(lasio.read(io.StringIO(header), ignore_header_errors=True, ignore_data=True).curves)
-        if re.search(r"(?im)^[ \t]*WRAP\s*\.\s*Y", header):
-            values = " ".join(rows).split()
-            rows = [" ".join(values[start : start + width]) for start in range(0, len(values), width)]
-        las = lasio.read(io.StringIO("\n".join([header, "~A", *rows, ""])), ignore_header_errors=True)
+    try:  # from a stream, since lasio would fetch a string that looks like an address
+        return lasio.read(io.StringIO(text), ignore_header_errors=True, ignore_data=ignore_data)
     except Exception as error:  # lasio raises many kinds, its own and NumPy's
-        raise ragged from error
-    # lasio guesses the number of columns, and pours a short row into the next without a word.
-    narrow = len(re.split(r"[\s,]+|(?<=\d)-", rows[0].strip())) < width
-    if width < 2 or narrow or len(las.curves) != width or len(las.curves[0].data) != len(rows):
-        raise ragged
-    return las
+        raise _ragged(file) from error
+
+
+def _ragged(file: Source) -> Refusal:
+    return Refusal(f"{file.name} cannot be read as LAS: check that every row under ~A has a value for each curve.")
 
 
 def _header_and_rows(file: Source) -> tuple[str, list[str]]:
     text = io.StringIO(file.text().replace("\x1a", ""), newline=None).read()
     if not re.search(r"(?im)^[ \t]*~(C|Log_Def)", text):
         raise Refusal(f"{file.name} is not a LAS file: it has no ~Curve section.")
-    data = re.search(r"(?ims)^[ \t]*~(?:A|Log_Data)[^\n]*\n(.*?)(?:^[ \t]*~|\Z)", text)
-    if data is None or not (rows := re.findall(r"(?m)^[ \t]*([^#\s].*)", data[1])):
+    data = re.search(r"(?im)^[ \t]*~(?:A|Log_Data).*\n", text)
+    lines = map(str.strip, text[data.end() :].split("\n") if data else [])
+    rows = [line for line in takewhile(lambda line: line[:1] != "~", lines) if line and line[0] != "#"]
+    if data is None or not rows:
         raise Refusal(f"{file.name} has no curves with data under ~A.")
     return text[: data.start()], rows
 
@@ -98,16 +113,16 @@ def _well_name(header: dict[str, str], file: Source) -> str:
 
 def _las_column(name: str, curve: Any, null: str) -> pd.Series:
     """lasio leaves a curve as text if any cell is, as where the null is ****."""
-    column = pd.Series(curve.data)
+    column, null_number = pd.Series(curve.data), pd.to_numeric(null, errors="coerce")
     if pd.api.types.is_numeric_dtype(column):
-        return column.astype(float)
+        return column.astype(float).mask(column == null_number)
     text = column.astype("str").mask(lambda cells: (cells == null) | cells.str.fullmatch(r"(?i)\*+|nan|null|-"))
     numbers = pd.to_numeric(text, errors="coerce").astype(float)
     if numbers.count() < text.count() / 2:
         return text.mask(numbers.isin(USUAL_NULLS))
     if len(bad := text[numbers.isna()].dropna()):
         raise Refusal(f"{name}: '{bad.iloc[0][:40]}' under {curve.mnemonic} is neither a number nor the file's null.")
-    return numbers.mask(numbers == pd.to_numeric(null, errors="coerce"))
+    return numbers.mask(numbers == null_number)
 
 
 def _degrees(text: str) -> float:

@@ -9,7 +9,7 @@ from elbowroom.arrays import Floats
 from elbowroom.errors import Refusal
 from elbowroom.geology.surfaces.faults import Faults
 from elbowroom.geology.surfaces.points import ControlPoints
-from elbowroom.geology.surfaces.surface import Surface, described
+from elbowroom.geology.surfaces.surface import Surface, described_briefly
 from elbowroom.geology.surfaces.tuning import Method, SurfaceSettings, Tuner
 from elbowroom.metrics import Errors
 from elbowroom.progress import Progress, silent
@@ -62,5 +62,5 @@ def compare(
     for done, (name, entrant, method) in enumerate(entrants):
         progress(done / len(entrants), f"Testing: {name.lower()}")
         surface = Surface(entrant.points, entrant.tuned(method))
-        predicted[name], words[name] = surface.at(points.xy[split.test]), described(surface.model)
+        predicted[name], words[name] = surface.at(points.xy[split.test]), described_briefly(surface.model)
     return Comparison(split, np.asarray(points.values[split.test]), pd.DataFrame(predicted), words)

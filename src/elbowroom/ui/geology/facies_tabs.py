@@ -44,13 +44,18 @@ def accuracy_tab(facies: FaciesStudy, accuracy: Accuracy | None) -> None:
     with picture:
         confusion = measures[kept_choice("Right and wrong calls, by", list(measures), "confusion", len(measures) - 1)]
         show_chart(confusion_chart(confusion, [str(label) for label in confusion.labels], height=400), "confusion")
-    if len(accuracy.by_well):
-        percent = st.column_config.NumberColumn("Accuracy", format="%.1f%%")
-        wells.dataframe(
-            accuracy.by_well.assign(accuracy=100 * accuracy.by_well.accuracy),
-            hide_index=True,
-            column_config={"well": "Well left out", "samples": "Depths", "accuracy": percent},
-        )
+    if len(table := accuracy.by_well):
+        with wells:
+            _by_well(table.well, "Accuracy", table.accuracy, table.samples)
+
+
+def _by_well(wells: pd.Series, title: str, fractions: pd.Series, samples: pd.Series) -> None:
+    table = pd.DataFrame({"Well left out": wells, title: 100 * fractions, "Depths": samples})
+    formats = {
+        title: st.column_config.NumberColumn(format="%.1f%%"),
+        "Depths": st.column_config.NumberColumn(format="%,d"),
+    }
+    st.dataframe(table, hide_index=True, column_config=formats, height="content" if len(table) <= 8 else 300)
 
 
 def crossplot_tab(facies: FaciesStudy, log: Log) -> None:
@@ -132,16 +137,16 @@ def filling_tab(facies: FaciesStudy) -> None:
         return
     verdict = "good" if filling.nrmse < GOOD_NRMSE else "not good enough to trust"
     st.markdown(
-        f"In wells that it has not seen, the model typically misses by **{filling.nrmse:.3f}** of the curve's range "
-        f"(NRMSE). Under {GOOD_NRMSE} is good, so this is **{verdict}**."
+        f"In wells that it has not seen, the model typically misses by **{filling.nrmse:.1%}** of the curve's range "
+        f"(NRMSE). Under {GOOD_NRMSE:.0%} is good, so this is **{verdict}**."
     )
     picture, scores = st.columns([3, 2])
     with picture:
         logarithmic = any(log.is_logarithmic(curve) for log in logged.logs)
         show_chart(filling_chart(filling.held_out, title(curve), logarithmic), "filling")
     with scores:
-        table = filling.scores()[["well", "nrmse", "samples"]].round(3)
-        st.dataframe(table.set_axis(["Well left out", "NRMSE", "Depths"], axis=1), hide_index=True, height=280)
+        table = filling.scores().sort_values("nrmse", ascending=False)
+        _by_well(table.well, "Typical miss", table.nrmse, table.samples)
         st.button(
             f"Fill {filling.count:,} values", disabled=not filling.count, on_click=_take_filled, args=(facies, filling)
         )

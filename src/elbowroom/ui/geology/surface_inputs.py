@@ -121,7 +121,7 @@ def fault_upload() -> None:
 
 def choose_method(layer: Layer) -> SurfaceStudy:
     methods = {method_name(method, faulted=False): method for method in Method}
-    method = methods[linked_choice("Method", list(methods), "surface_method")]
+    method = methods[linked_choice("Method", list(methods), "surface_method", width=175)]
     with st.popover("Settings", icon=":material/tune:"):
         st.caption("A setting left blank is tuned on the training points.")
         chosen = {

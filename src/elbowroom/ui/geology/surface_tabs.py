@@ -1,5 +1,9 @@
 """The Surfaces page's details, a tab each."""
 
+from typing import Any
+
+import numpy as np
+import pandas as pd
 import streamlit as st
 
 from elbowroom.charts.surfaces import SurfaceCharts
@@ -15,7 +19,7 @@ def scores_tab(mapped: SurfaceStudy, charts: SurfaceCharts, comparison: Comparis
         _say_untested(mapped)
     else:
         table = charts.score_table(comparison)
-        figures = {name: st.column_config.NumberColumn(format="%.4g") for name in table.select_dtypes("float")}
+        figures = {name: _figures(values) for name, values in table.select_dtypes("float").items()}
         st.dataframe(table, hide_index=True, column_config=figures)
         st.caption(
             "RMSE is the typical miss, which counts large ones for more. MAE is the average miss, and error variance "
@@ -24,6 +28,12 @@ def scores_tab(mapped: SurfaceStudy, charts: SurfaceCharts, comparison: Comparis
         )
         table_downloads(table, "methods")
     st.caption(inert(f"The map uses every point, and is drawn by {described(mapped.surface().model)}."))
+
+
+def _figures(values: pd.Series) -> Any:
+    """A column of one number of decimals, which gives its largest value three figures."""
+    decimals = int(np.clip(2 - np.floor(np.log10(values.max() or 1.0)), 0, 10))
+    return st.column_config.NumberColumn(format=f"%,.{decimals}f")
 
 
 def residuals_tab(mapped: SurfaceStudy, charts: SurfaceCharts, comparison: Comparison | None) -> None:
@@ -46,7 +56,10 @@ def variogram_tab(mapped: SurfaceStudy, charts: SurfaceCharts) -> None:
     left, right = st.columns(2)
     with left:
         show_chart(charts.variogram(mapped.kriging.variogram), "variogram")
-        st.caption("How unlike two points are, by their distance. Kriging leans on the curve's first stretch.")
+        st.caption(
+            "How unlike two points are, by their distance. Kriging leans on each curve's first stretch. The curves "
+            "are fitted to the control points themselves, so they need not pass through the dots."
+        )
     with right:
         if (grid := worked(mapped.uncertainty)) is not None:
             show_chart(charts.uncertainty(grid), "uncertainty")
