@@ -14,10 +14,9 @@ from elbowroom.study.spacing import (
     well_table,
 )
 from elbowroom.ui.elements import answer, needs, show_chart, table_downloads
+from elbowroom.ui.long_table import long_table
 from elbowroom.ui.session import current_study
 from elbowroom.ui.spacing import chosen_well, clickable_map, measure_choice, threshold_form, well_facts, well_heading
-
-PAIRS_SHOWN = 2000
 
 study = current_study()
 table, drawn = study.wells.table, study.wells.laterals.drawn
@@ -69,15 +68,12 @@ if wells.open:
         table_downloads(well_table(study), "spacing by well")
 if pairs.open:
     with pairs:
-        st.dataframe(pair_table(study).head(PAIRS_SHOWN), hide_index=True, placeholder="")
-        st.caption(f"Showing {min(len(study.pairs), PAIRS_SHOWN):,} of {len(study.pairs):,} rows. Downloads hold all.")
-        table_downloads(pair_table(study), "spacing by pair")
+        long_table(pair_table(study), "spacing by pair")
 if missing.open:
     with missing:
         if drawn.any() and len(gaps := completeness_table(study)):
             st.markdown("A well with no lateral makes its neighbours look more widely spaced than they are.")
-            st.dataframe(gaps, hide_index=True, placeholder="")
-            table_downloads(gaps, "missing laterals")
+            long_table(gaps, "missing laterals")
         else:
             estimated = f"Every horizontal well has a lateral. Estimated ones: {table.lateral_estimated.sum():,}."
             st.markdown(estimated if drawn.any() else "Neighbours here are assumed from ready-made spacing columns.")

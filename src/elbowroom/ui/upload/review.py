@@ -6,9 +6,8 @@ from elbowroom.charts.accounts import accounts_map
 from elbowroom.intake.log import counted
 from elbowroom.study.accounts import Accounts, notes_by_file
 from elbowroom.study.core import Study
-from elbowroom.ui.elements import inert, show_chart, table_downloads
-
-_ROWS_SHOWN = 2000
+from elbowroom.ui.elements import inert, show_chart
+from elbowroom.ui.long_table import long_table
 
 
 def field_map(study: Study, accounts: Accounts) -> None:
@@ -31,10 +30,7 @@ def reason_table(accounts: Accounts) -> None:
 def every_row(accounts: Accounts) -> None:
     names = {"well_id": "Well", "status": "Status", "reason": "Reason", "doubts": "Doubts", "source": "Row of a file"}
     rows = accounts.rows.sort_values("reason", key=lambda reason: reason == "", kind="stable").rename(columns=names)
-    st.dataframe(rows.head(_ROWS_SHOWN), hide_index=True)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        table_downloads(rows, "row accounts")
-        st.caption(f"Showing {min(len(rows), _ROWS_SHOWN):,} of {len(rows):,} rows. Downloads hold all.")
+    long_table(rows, "row accounts")
 
 
 def note_list(notes: tuple[str, ...]) -> None:
