@@ -14,19 +14,15 @@ if TYPE_CHECKING:
     from elbowroom.intake import Answers
 
 Said = list[str] | None
-Dates = Annotated[Said, typer.Option(metavar="[FILE=]ORDER", help="day-first, month-first or year-first.")]
-Decimal = Annotated[Said, typer.Option(metavar="[FILE=]MARK", help="The decimal mark: point or comma.")]
-Crs = Annotated[Said, typer.Option(metavar="[FILE=]CRS", help="The coordinates' datum or grid, such as EPSG:26913.")]
-Unit = Annotated[
-    Said, typer.Option(metavar="[HEADER=]UNIT", help="One column's unit; or ft or m, for all that name none.")
-]
-Meaning = Annotated[
-    Said, typer.Option("--column", metavar="HEADER=FIELD", help="What a column holds, such as toe_latitude; or ignore.")
-]
-FileKind = Annotated[
-    Said, typer.Option("--kind", metavar="FILE=KIND", help="wells, completions, geology, survey, monthly or skip.")
-]
-_OPTIONS = {"dates": Dates, "decimal": Decimal, "crs": Crs, "unit": Unit, "column": Meaning, "kind": FileKind}
+# Each option is named after its `Topic`, and has the form of its value and its help.
+_OPTIONS = {
+    "dates": ("[FILE=]ORDER", "day-first, month-first or year-first."),
+    "decimal": ("[FILE=]MARK", "The decimal mark: point or comma."),
+    "crs": ("[FILE=]CRS", "The coordinates' datum or grid, such as EPSG:26913."),
+    "unit": ("[HEADER=]UNIT", "One column's unit; or ft or m, for all that name none."),
+    "column": ("HEADER=FIELD", "What a column holds, such as toe_latitude; or ignore."),
+    "kind": ("FILE=KIND", "wells, completions, geology, survey, monthly or skip."),
+}
 
 
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:
@@ -35,11 +31,12 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
         answers = answers_from(**{topic: arguments.pop(topic) for topic in _OPTIONS})
-        with asking():
+        with _asking():
             command(answers=answers, **arguments)
 
     parameters = [own for own in signature(command).parameters.values() if own.name != "answers"]
-    for topic, option in _OPTIONS.items():
+    for topic, (form, hint) in _OPTIONS.items():
+        option = Annotated[Said, typer.Option(metavar=form, help=hint)]
         parameters.append(Parameter(topic, Parameter.KEYWORD_ONLY, default=None, annotation=option))
     # Typer builds its options from these two.
     run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
@@ -60,7 +57,7 @@ def answers_from(**options: Said) -> "Answers":
 
 
 @contextmanager
-def asking() -> Iterator[None]:
+def _asking() -> Iterator[None]:
     """Adds to a question the option that answers it."""
     from elbowroom.intake import Question
     from elbowroom.intake.answers import option_for
