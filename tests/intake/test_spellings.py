@@ -1,10 +1,11 @@
-"""Ids that look like blanks, or like each other."""
+"""Ids that look like blanks, or like each other, and labels spelt in several ways."""
 
 import pandas as pd
 import pytest
-from intake.field import IDS, field, months, read
+from intake.field import IDS, csv, field, months, read
 
 from elbowroom.errors import Refusal
+from elbowroom.intake import read_planned
 from elbowroom.wells import ENDS, REPEATED_ROW
 
 NAMES = ["a", "b", "c", "d"]
@@ -54,6 +55,13 @@ def test_the_history_of_a_namesake_is_not_taken_for_a_wells_own():
 def test_a_word_that_stands_for_many_wells_ids_is_a_blank():
     wells = read(named(["a", "NA", "NA", "d"]))
     assert (len(wells), wells.left_out.reason.tolist()) == (2, ["No id"] * 2)
+
+
+def test_a_bench_is_one_bench_however_it_is_typed():
+    wells = read(named(NAMES).assign(formation=["Wolfcamp A", "WOLFCAMP_A", "Wolfcamp A", "wolfcamp-a."]))
+    planned = read_planned(csv(named(NAMES).assign(formation=["Wolfcamp  A.", "Wolfcamp A+", None, "B"])), wells)
+    assert set(wells.table.formation) == {"Wolfcamp A"}
+    assert planned.formation.fillna("").tolist() == ["Wolfcamp A", "Wolfcamp A+", "", "B"]
 
 
 def test_two_files_that_give_the_same_ids_to_other_wells_are_refused():

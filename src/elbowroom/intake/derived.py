@@ -1,5 +1,7 @@
 """Standard columns worked out from the ones that a file gives instead."""
 
+import re
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -56,12 +58,17 @@ def with_intensities(
 
 
 def with_one_spelling(wells: pd.DataFrame) -> pd.DataFrame:
-    """Benches and operators that differ only in letter case or spacing take their commonest spelling."""
+    """Benches and operators that share a `label_key` take their commonest spelling."""
     return wells.assign(**{name: _one_spelling(wells[name]) for name in ("formation", "operator") if name in wells})
+
+
+def label_key(label: str) -> str:
+    """A bench or operator without its letter case, its way of parting words, or a closing full stop."""
+    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", label).casefold()).removesuffix(".")
 
 
 def _one_spelling(labels: pd.Series) -> pd.Series:
     commonest: dict[str, str] = {}
     counts = labels.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    spelling = {label: commonest.setdefault(" ".join(label.casefold().split()), label) for label in counts.index}
+    spelling = {label: commonest.setdefault(label_key(label), label) for label in counts.index}
     return labels.map(spelling).astype("str")

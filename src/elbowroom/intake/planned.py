@@ -8,6 +8,7 @@ import pandas as pd
 from elbowroom.errors import Refusal
 from elbowroom.intake.answers import Answers
 from elbowroom.intake.assembly import gather, usable
+from elbowroom.intake.derived import label_key
 from elbowroom.intake.layout import Kind, Layout
 from elbowroom.intake.linking import link
 from elbowroom.intake.log import Log, counted
@@ -75,8 +76,8 @@ def _under_study_names(planned: pd.DataFrame, columns: dict[str, Column], wells:
     planned = planned.rename(columns={name: found for name, found in names.items() if found not in planned})
     outcomes = [name for name, column in (columns | wells.columns).items() if column.role == Role.OUTCOME]
     for name in planned.columns.intersection(["formation", "operator"]):
-        spelling = {label.casefold(): label for label in wells.table[name].dropna().unique()}
-        planned[name] = planned[name].str.casefold().map(spelling).fillna(planned[name])
+        spelling = {label_key(label): label for label in wells.table[name].dropna().unique()}
+        planned[name] = planned[name].map(label_key, na_action="ignore").map(spelling).fillna(planned[name])
     return planned.drop(columns=outcomes, errors="ignore")
 
 
