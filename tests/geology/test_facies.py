@@ -11,7 +11,7 @@ from elbowroom.errors import Refusal
 from elbowroom.geology.facies.accuracy import measure_accuracy
 from elbowroom.geology.facies.discriminant import Gaussian
 from elbowroom.geology.facies.model import FaciesModel
-from elbowroom.geology.facies.modes import estimate_density, kittler_path, map_modes
+from elbowroom.geology.facies.modes import Samples, estimate_density, kittler_path, map_modes
 from elbowroom.geology.facies.settings import Density, FaciesSettings, Rule
 from elbowroom.geology.facies.teaching import Lesson, Pick, teach
 from elbowroom.geology.logs.log import Log
@@ -27,6 +27,10 @@ def well(seed, shares=(1 / 3, 1 / 3, 1 / 3), bed=10, count=900):
     code = np.repeat(rng.choice(3, count // bed, p=shares), bed)
     curves = pd.DataFrame(CENTRES[code] + rng.normal(size=(count, 3)), columns=list("ABC"))
     return Log(f"W{seed}", np.arange(count) / 2, "ft", curves.assign(LITH=10.0 * (code + 1)), {})
+
+
+def modes_of(logs, settings):
+    return map_modes(Samples.of(logs, settings), settings)
 
 
 def hits(model, log):
@@ -133,14 +137,14 @@ def test_kittlers_path_visits_every_sample_and_finishes_a_peak_before_the_next()
 @pytest.mark.parametrize("density", list(Density))
 def test_peaks_recover_the_classes_and_one_cloud_is_one_class(density):
     logs, settings = [well(0), well(1, (0.6, 0.3, 0.1))], SETTINGS.but(density=density)
-    found = teach(logs, settings, Lesson(), map_modes(logs, settings)).predict(well(2)).facies
+    found = teach(logs, settings, Lesson(), modes_of(logs, settings)).predict(well(2)).facies
     assert adjusted_rand_score(well(2).curves.LITH, found) > 0.95
-    assert len(map_modes([well(0, (1, 0, 0))], settings).suggested()) == 1
+    assert len(modes_of([well(0, (1, 0, 0))], settings).suggested()) == 1
 
 
 def test_peaks_merge_join_core_and_yield_to_a_geologists_pick():
     logs = [well(0), well(1)]
-    modes = map_modes(logs, SETTINGS)
+    modes = modes_of(logs, SETTINGS)
     assert teach(logs, SETTINGS, Lesson(peaks=((1, "x"), (2, "x"), (3, "y"))), modes).classes == ["x", "y"]
     cored = [replace(log, curves=log.curves.assign(LITH=log.curves.LITH.where(log.curves.LITH < 30))) for log in logs]
     uncored = next(p.number for p in modes.peaks if logs[modes.well[p.top]].curves.LITH[modes.row[p.top]] == 30)

@@ -88,6 +88,7 @@ def test_without_labels_the_classes_are_found(run):
         (f"{SURFACE} --barriers far.csv", "same coordinate system"),
         (SURFACE.replace("out.csv", "targets.csv"), "would overwrite"),
         (FACIES.replace("RHOB", "NOPE"), "curve NOPE"),
+        (FACIES.replace("GR,RHOB", ",".join("ABCDEFGHIJKLMNOPQRSTU")), "1 to 20 curves, not 21"),
         (f"{FACIES} --labels NOPE", "labels under NOPE"),
         (f"{FACIES} --labels GR", "cannot be one of --curves"),
         (f"{FACIES.replace(',RHOB', '')} --labels RHOB", "different values"),

@@ -131,20 +131,18 @@ def test_nothing_blends_across_a_fault_however_close(method, count):
     assert value[answered] == pytest.approx(100.0 * (at[answered, 0] >= 500), abs=1e-4)
 
 
-@given(st.integers(0, 10_000), st.sampled_from([2000, 1]))
-def test_faults_hide_exactly_what_shapely_says_however_finely_they_are_drawn(seed, step):
-    line, origins, seen = (
-        shapely.LineString(places(5, seed)),
-        places(8, seed + 1),
-        places(48, seed + 2).reshape(8, 6, 2),
-    )
+@given(st.integers(0, 10_000), st.sampled_from([2, 5, 40, 600]), st.booleans())
+def test_faults_hide_exactly_what_shapely_says_however_they_wander(seed, corners, closed):
+    steps = np.random.default_rng(seed).normal(0, 500 / np.sqrt(corners), (3, corners, 2))
+    lines = [np.vstack([line, line[: int(closed)]]) for line in places(3, seed)[:, None] + steps.cumsum(axis=1)]
+    origins, seen = places(30, seed + 1), places(600, seed + 2).reshape(30, 20, 2)
     sights = shapely.linestrings(np.stack([np.broadcast_to(origins[:, None], seen.shape), seen], axis=2))
-    faults = Faults.of([shapely.get_coordinates(line.segmentize(step))])
-    assert (faults.hide(origins, seen) == shapely.intersects(sights, line)).all()
+    assert (Faults.of(lines).hide(origins, seen) == shapely.intersects(sights, shapely.MultiLineString(lines))).all()
 
 
-def test_no_sight_slips_through_a_corner_of_a_fault():
-    bent = Faults.of([np.array([[0.0, -1], [0, 0], [0.5, 1]])])
+@pytest.mark.parametrize("step", [2, 0.01])
+def test_no_sight_slips_through_a_corner_of_a_fault(step):
+    bent = Faults.of([shapely.get_coordinates(shapely.LineString([(0, -1), (0, 0), (0.5, 1)]).segmentize(step))])
     assert bent.hide(np.array([[-1.0, 0], [1, 0]]), np.array([[[1.0, 0]], [[-1, 0]]])).all()
 
 

@@ -26,7 +26,7 @@ from elbowroom.charts.theme import (
 )
 from elbowroom.geology.surfaces.comparison import Comparison
 from elbowroom.geology.surfaces.layers import Layer
-from elbowroom.geology.surfaces.variogram import Variogram, measured_variogram
+from elbowroom.geology.surfaces.variogram import Variogram
 from elbowroom.study.surfaces import Grid, map_extent, shown_unit
 from elbowroom.units import Length
 
@@ -104,15 +104,15 @@ class SurfaceCharts:
         layout["yaxis"] |= {"autorange": "reversed"}
         return finished({"data": [bars], "layout": layout})
 
-    def variogram(self, fitted: Variogram, height: int = 440) -> go.Figure:
+    def variogram(self, fitted: Variogram, measured: list[pd.DataFrame], height: int = 440) -> go.Figure:
         """Measured and fitted, along the direction in which values carry furthest and across it."""
         (unit, per), grain = self._distance, fitted.anisotropy
         unlikeness = self._titled("Half the mean squared difference", squared=True)
         figure = new_figure(f"Distance ({unit})", unlikeness, height)
         distance = np.linspace(1e-6, 1, 80) * self.layer.points.width / 3
-        for turn, ratio, colour in ((0, 1.0, CAUSAL), (90, grain.ratio, NAIVE)):
-            azimuth = (grain.azimuth_deg + turn) % 180
-            lags = measured_variogram(self.layer.points, azimuth)
+        for lags, azimuth, ratio, colour in zip(
+            measured, grain.axes_deg, (1, grain.ratio), (CAUSAL, NAIVE), strict=True
+        ):
             figure.add_scatter(
                 x=lags.distance * per,
                 y=lags.semivariance * self._scale**2,

@@ -9,7 +9,7 @@ from elbowroom.digest import digest
 from elbowroom.errors import Refusal
 from elbowroom.geology.facies.accuracy import Accuracy, measure_accuracy
 from elbowroom.geology.facies.model import Calls, FaciesModel
-from elbowroom.geology.facies.modes import ModeMap, map_modes
+from elbowroom.geology.facies.modes import ModeMap, Samples, map_modes
 from elbowroom.geology.facies.settings import FaciesSettings, Rule
 from elbowroom.geology.facies.teaching import Lesson, teach
 from elbowroom.geology.logs.filling import Filling, fill_curve
@@ -44,8 +44,7 @@ class FaciesStudy:
 
     @property
     def modes(self) -> Task[ModeMap]:
-        compute = partial(map_modes, self.logged.logs, self.settings)
-        return Task("Finding peaks of density", self.modes_key, compute, self._is_small)
+        return Task("Finding peaks of density", self.modes_key, self._modes, self._is_small)
 
     @property
     def model(self) -> Task[FaciesModel]:
@@ -73,6 +72,13 @@ class FaciesStudy:
     @property
     def _is_small(self) -> bool:
         return self.logged.samples <= _QUICK_SAMPLES
+
+    def _modes(self, progress: Progress) -> ModeMap:
+        progress(0.0, "Normalising the logs")
+        read = self.settings.model_dump(include={"curves", "normalise", "seed"})
+        samples = stage(lambda: Samples.of(self.logged.logs, self.settings), "mode samples", self.logged.digest, read)
+        progress(0.5, "Finding peaks of density")
+        return map_modes(samples, self.settings)
 
     def _model(self, progress: Progress) -> FaciesModel:
         modes = self.modes(part_of(progress, 0, 0.5)) if self.lesson.needs_modes else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 import numpy as np
+import pandas as pd
 
 from elbowroom.arrays import Floats
 from elbowroom.digest import digest
@@ -14,6 +15,7 @@ from elbowroom.geology.surfaces.layers import Layer
 from elbowroom.geology.surfaces.points import ControlPoints
 from elbowroom.geology.surfaces.surface import Surface
 from elbowroom.geology.surfaces.tuning import Method, SurfaceSettings, Tuner
+from elbowroom.geology.surfaces.variogram import measured_variogram
 from elbowroom.progress import Progress, part_of, silent
 from elbowroom.study.cache import stage
 from elbowroom.study.tasks import Task
@@ -80,6 +82,11 @@ class SurfaceStudy:
     def uncertainty(self) -> Task[Grid]:
         """Kriging's standard error."""
         return Task("Mapping the uncertainty", self._tuning_key, self._uncertainty, self._is_small)
+
+    def lags(self) -> list[pd.DataFrame]:
+        """The measured variogram along the direction in which values carry furthest, and across it."""
+        points, azimuths = self.layer.points, self.kriging.variogram.anisotropy.axes_deg
+        return stage(lambda: [measured_variogram(points, azimuth) for azimuth in azimuths], "lags", self._tuning_key)
 
     def _grid(self, progress: Progress) -> Grid:
         surface = self.surface(part_of(progress, 0, 0.5))

@@ -3,6 +3,7 @@
 Classes are numbered from zero. Each rule also gives its leave-one-out probabilities, without refitting.
 """
 
+from collections.abc import Iterator
 from typing import Protocol
 
 import numpy as np
@@ -100,10 +101,14 @@ class Trees:
         self._values, self._columns = values, np.eye(count)[self._forest.classes_]
 
     def probabilities(self, values: Floats) -> Floats:
-        return np.asarray(self._forest.predict_proba(values) @ self._columns)
+        return np.asarray(sum(self._votes(values)) / _TREES @ self._columns)
 
     def left_out(self, rows: Ints) -> Floats:
-        trees = zip(self._forest.estimators_, self._forest.estimators_samples_, strict=True)
-        votes = sum(tree.predict_proba(self._values[rows]) * ~np.isin(rows, drawn)[:, None] for tree, drawn in trees)
-        votes = np.asarray(votes) + 1e-12
+        trees = zip(self._votes(self._values[rows]), self._forest.estimators_samples_, strict=True)
+        votes = np.asarray(sum(vote * ~np.isin(rows, drawn)[:, None] for vote, drawn in trees)) + 1e-12
         return np.asarray(votes / votes.sum(axis=1, keepdims=True) @ self._columns)
+
+    def _votes(self, values: Floats) -> Iterator[Floats]:
+        """Tree by tree, since the forest's own checks take longer than classing a short log."""
+        checked = np.ascontiguousarray(values, np.float32)
+        return (tree.predict_proba(checked, check_input=False) for tree in self._forest.estimators_)

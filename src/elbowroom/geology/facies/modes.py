@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,6 @@ from elbowroom.geology.facies.calibration import Reference
 from elbowroom.geology.facies.model import check_curves
 from elbowroom.geology.facies.settings import Density, FaciesSettings
 from elbowroom.geology.logs.log import Log
-from elbowroom.progress import Progress, silent
 
 DETECTED = "Detected facies"
 MOST_MAPPED = 10_000
@@ -71,37 +71,45 @@ class ModeMap:
         return labelled
 
 
-def map_modes(logs: Sequence[Log], settings: FaciesSettings, progress: Progress = silent) -> ModeMap:
-    """Over at most `MOST_MAPPED` random depths, which are plenty to show any class worth a name."""
-    progress(0.0, "Normalising the logs")
-    samples, well, row = _samples(logs, settings)
-    smoothing = min(settings.smoothing or _usual_smoothing(*samples.shape), len(samples) - 1)
-    progress(0.3, "Estimating the density")
-    log_density, near = estimate_density(samples, smoothing, settings.density)
-    progress(0.8, "Mapping the peaks")
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Curves in standard scores. Each sample is the depth `row` of the log `well`."""
+
+    scores: Floats
+    well: Ints
+    row: Ints
+
+    @classmethod
+    def of(cls, logs: Sequence[Log], settings: FaciesSettings) -> Self:
+        """At most `MOST_MAPPED` random depths, which are plenty to show any class worth a name."""
+        check_curves(logs, settings.curves)
+        values = [log.scaled(settings.curves) for log in logs]
+        whole = (np.flatnonzero(np.isfinite(curves).all(axis=1)) for curves in values)
+        rows = {well: found for well, found in enumerate(whole) if len(found)}
+        if (count := sum(map(len, rows.values()))) < _FEWEST_SAMPLES:
+            raise Refusal(f"Finding classes needs {_FEWEST_SAMPLES} depths with every curve, and there are {count}.")
+        reference, scores = Reference.of([values[well] for well in rows]), []
+        for own, (well, found) in enumerate(rows.items()):
+            scaled = (
+                reference.normalised(values[well], own)[0] if settings.normalise else reference.scores(values[well])
+            )
+            scores.append(scaled[found])
+        drawn = np.random.default_rng(settings.seed).permutation(count)[:MOST_MAPPED]
+        wells = np.repeat(list(rows), list(map(len, rows.values())))
+        return cls(np.vstack(scores)[drawn], wells[drawn], np.concatenate(list(rows.values()))[drawn])
+
+
+def map_modes(samples: Samples, settings: FaciesSettings) -> ModeMap:
+    smoothing = min(settings.smoothing or _usual_smoothing(*samples.scores.shape), len(samples.scores) - 1)
+    log_density, near = estimate_density(samples.scores, smoothing, settings.density)
     path = kittler_path(log_density, near, np.random.default_rng(settings.seed))
-    return ModeMap(log_density[path], well[path], row[path], _peaks(log_density[path], smoothing), smoothing)
+    profile = log_density[path]
+    return ModeMap(profile, samples.well[path], samples.row[path], _peaks(profile, smoothing), smoothing)
 
 
 def _usual_smoothing(count: int, curves: int) -> int:
     """It grows with the samples at the rate that gives a nearest-neighbour density its least error."""
     return int(np.clip(count ** (4 / (4 + curves)) / 2, 10, 120))
-
-
-def _samples(logs: Sequence[Log], settings: FaciesSettings) -> tuple[Floats, Ints, Ints]:
-    check_curves(logs, settings.curves)
-    values = [log.scaled(settings.curves) for log in logs]
-    rows = {n: found for n, v in enumerate(values) if len(found := np.flatnonzero(np.isfinite(v).all(axis=1)))}
-    if (count := sum(map(len, rows.values()))) < _FEWEST_SAMPLES:
-        raise Refusal(f"Finding classes needs {_FEWEST_SAMPLES} depths with every curve, and there are {count}.")
-    reference = Reference.of([values[n] for n in rows])
-    scores = [
-        (reference.normalised(values[n], own)[0] if settings.normalise else reference.scores(values[n]))[rows[n]]
-        for own, n in enumerate(rows)
-    ]
-    drawn = np.random.default_rng(settings.seed).permutation(count)[:MOST_MAPPED]
-    well = np.repeat(list(rows), list(map(len, rows.values())))
-    return np.vstack(scores)[drawn], well[drawn], np.concatenate(list(rows.values()))[drawn]
 
 
 def estimate_density(samples: Floats, smoothing: int, method: Density) -> tuple[Floats, Ints]:

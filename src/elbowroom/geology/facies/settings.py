@@ -2,9 +2,12 @@
 
 from enum import StrEnum
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from elbowroom.errors import Refusal
 from elbowroom.settings import Frozen
+
+MAX_CURVES = 20
 
 
 class Rule(StrEnum):
@@ -24,9 +27,16 @@ class Density(StrEnum):
 class FaciesSettings(Frozen):
     """`smoothing` is the mode map's neighbourhood, in samples; None suits it to their number."""
 
-    curves: tuple[str, ...] = Field(min_length=1, max_length=20)
+    curves: tuple[str, ...]
     rule: Rule = Rule.BLEND
     normalise: bool = True
     density: Density = Density.NEIGHBOURS
     smoothing: int | None = Field(default=None, ge=3, le=300)
     seed: int = 0
+
+    @field_validator("curves")
+    @classmethod
+    def _some_curves(cls, curves: tuple[str, ...]) -> tuple[str, ...]:
+        if not 0 < len(curves) <= MAX_CURVES:
+            raise Refusal(f"A facies model reads 1 to {MAX_CURVES} curves, not {len(curves)}.")
+        return curves

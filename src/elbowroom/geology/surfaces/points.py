@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from elbowroom.arrays import Flags, Floats, Ints
 from elbowroom.digest import digest
 from elbowroom.errors import Refusal
-from elbowroom.geology.surfaces.faults import Faults, in_batches
+from elbowroom.geology.surfaces.faults import Faults
 
 MAX_POINTS = 1_000_000
 _SAME_PLACE = 1e-7  # of the map's width
@@ -85,6 +85,11 @@ class Anisotropy:
     ratio: float = 1.0
     azimuth_deg: float = 0.0
 
+    @property
+    def axes_deg(self) -> tuple[float, float]:
+        """Along the azimuth, and across it."""
+        return self.azimuth_deg % 180, (self.azimuth_deg + 90) % 180
+
     def rounded(self, xy: Floats) -> Floats:
         """Coordinates in which distance means the same in every direction: as it does along the azimuth."""
         east, north = np.sin(np.radians(self.azimuth_deg)), np.cos(np.radians(self.azimuth_deg))
@@ -150,6 +155,11 @@ def _search(points: ControlPoints, at: Floats, count: int, anisotropy: Anisotrop
         if asked >= widest:
             return
         waiting, asked, needed = np.concatenate(short), min(3 * asked, widest), min(count, _ENOUGH_IN_SIGHT)
+
+
+def in_batches(rows: Ints, most: int) -> Iterator[Ints]:
+    step = max(most, 1)
+    return (rows[start : start + step] for start in range(0, len(rows), step))
 
 
 def distances(first: Floats, second: Floats) -> Floats:

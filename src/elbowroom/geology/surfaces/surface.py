@@ -10,11 +10,10 @@ import shapely
 from scipy.spatial import KDTree
 
 from elbowroom.arrays import Floats, Ints
-from elbowroom.geology.surfaces.faults import in_batches
 from elbowroom.geology.surfaces.inverse_distance import InverseDistance
 from elbowroom.geology.surfaces.kriging import Kriging
 from elbowroom.geology.surfaces.natural import NaturalNeighbour
-from elbowroom.geology.surfaces.points import ControlPoints
+from elbowroom.geology.surfaces.points import ControlPoints, in_batches
 from elbowroom.geology.surfaces.spline import Spline
 from elbowroom.geology.surfaces.tuning import Blend, Method, Model, SurfaceSettings, Tuner
 from elbowroom.progress import Progress, silent

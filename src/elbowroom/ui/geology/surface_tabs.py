@@ -55,7 +55,7 @@ def residuals_tab(mapped: SurfaceStudy, charts: SurfaceCharts, comparison: Compa
 def variogram_tab(mapped: SurfaceStudy, charts: SurfaceCharts) -> None:
     left, right = st.columns(2)
     with left:
-        show_chart(charts.variogram(mapped.kriging.variogram), "variogram")
+        show_chart(charts.variogram(mapped.kriging.variogram, mapped.lags()), "variogram")
         st.caption(
             "How unlike two points are, by their distance. Kriging leans on each curve's first stretch. The curves "
             "are fitted to the control points themselves, so they need not pass through the dots."
