@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -50,10 +50,12 @@ def run_trials(
     cost = {(model, scheme): _COST[model] * _FITS.get(scheme, 1) for model, scheme in product(models, schemes)}
     order = sorted(cost, key=cost.__getitem__)
     marks = np.cumsum([0, *map(cost.__getitem__, order)]) / sum(cost.values())
+    # Splitting fills the sample's caches, so it must be over before another thread copies the sample to the workers.
+    splits = {scheme: _splits_or_reason(study, scheme, picked) for scheme in schemes}
     with shared_map(workers) as mapper:
         started = {
-            task: _start(study, *task, picked, part_of(progress, start, end), mapper)
-            for task, start, end in zip(order, marks[:-1], marks[1:], strict=True)
+            (model, scheme): _start(study, model, scheme, splits[scheme], picked, part_of(progress, *span), mapper)
+            for (model, scheme), span in zip(order, pairwise(marks), strict=True)
         }
         trials = {task: stage(finish, *_key(study, *task, picked)) for task, finish in started.items()}
     return [trials[task] for task in cost]
@@ -86,17 +88,28 @@ def _key(study: Study, model: Model, scheme: Scheme, picked: Picked) -> tuple[ob
     return "trial", study.fit_key, model, scheme, picked if scheme == Scheme.PICKED else ()
 
 
+def _splits_or_reason(study: Study, scheme: Scheme, picked: Picked) -> list[Split] | str:
+    try:
+        return scheme_splits(study, scheme, picked)
+    except Refusal as refusal:
+        return str(refusal)
+
+
 def _start(
-    study: Study, model: Model, scheme: Scheme, picked: Picked, progress: Progress, mapper: Mapper
+    study: Study,
+    model: Model,
+    scheme: Scheme,
+    splits: list[Split] | str,
+    picked: Picked,
+    progress: Progress,
+    mapper: Mapper,
 ) -> Callable[[], Trial]:
     """Hands a trial's fits to `mapper`, and returns the function that waits for them."""
     if done := finished(*_key(study, model, scheme, picked)):
         return lambda: done
+    if isinstance(splits, str):
+        return partial(Trial, model, scheme, None, splits)
     sample = study.sample
-    try:
-        splits = scheme_splits(study, scheme, picked)
-    except Refusal as refusal:
-        return partial(Trial, model, scheme, None, str(refusal))
     parts = mapper(partial(predict, model, sample, settings=study.settings.fit), splits)
     return lambda: run_trial(model, scheme, sample, _reported(parts, len(splits), trial_name(model, scheme), progress))
 
