@@ -126,6 +126,15 @@ def test_a_model_whose_classes_have_changed_is_out_of_date_not_fatal(study, save
     assert_same(old.effects(), study.effects())
 
 
+def test_a_fit_is_dropped_once_another_program_has_edited_its_wells_or_settings(study, saved):
+    fewer = study.wells.table[:500].astype({"first_production_date": "str"})
+    cut = opened(zipped(entries(saved) | {"wells.parquet": fewer.to_parquet()}))
+    assert_same(cut.wells.table, study.wells.table[:500])
+    reseeded = opened(with_json(saved, "study.json", lambda described: described["settings"]["fit"].update(seed=2)))
+    assert latest_results(cut) is latest_results(reseeded) is None
+    assert opened(with_json(saved, "study.json", lambda described: described.update(name="Renamed"))).fit is not None
+
+
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.elbowroom")), ids=lambda path: path.stem)
 def test_every_released_format_opens_whole(sample):
     study, expected = load_study(sample), json.loads(sample.with_suffix(".json").read_text())

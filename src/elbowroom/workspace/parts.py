@@ -28,6 +28,9 @@ class Parts:
     def has(self, name: str) -> bool:
         return self.prefix + name in self.archive.namelist()
 
+    def checksum(self, name: str) -> int | None:
+        return self.archive.getinfo(self.prefix + name).CRC if self.has(name) else None
+
     def write_json(self, name: str, value: Any) -> None:
         self.archive.writestr(self.prefix + name, json.dumps(value, indent=1))
 

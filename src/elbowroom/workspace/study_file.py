@@ -26,6 +26,7 @@ from elbowroom.workspace.rock_maps import read_rock_maps, write_rock_maps
 
 ENDING = ".elbowroom"
 MAX_UNPACKED_BYTES = 2 * 2**30
+_FIT_INPUTS = "model/inputs.json"
 
 
 def save_study(study: Study, path: Path) -> None:
@@ -60,7 +61,8 @@ def read_manifest(path: Path) -> Manifest:
 def _write(study: Study, parts: Parts) -> None:
     results = None if study.previous else latest_results(study)
     surfaces = write_rock_maps(study.rock_maps, parts)
-    parts.write_json("study.json", _describe(study, surfaces, results).model_dump(mode="json"))
+    manifest = _describe(study, surfaces, results)
+    parts.write_json("study.json", manifest.model_dump(mode="json"))
     _write_wells(study.wells, parts)
     if study.truth:
         parts.write_table("truth.parquet", study.truth.table)
@@ -69,6 +71,7 @@ def _write(study: Study, parts: Parts) -> None:
     if study.fit:
         model = parts.within("model")
         model.write_json("model.json", encode(study.fit, model, "fit"))
+        parts.write_json(_FIT_INPUTS, _fit_inputs(manifest, parts))
     if study.previous:
         _write(study.previous, parts.within("previous"))
 
@@ -91,7 +94,7 @@ def _describe(study: Study, surfaces: list[SurfaceEntry], results: Results | Non
 
 
 def _column_entry(name: str, column: Column) -> ColumnEntry:
-    return ColumnEntry(name=name, **asdict(column) | {"unit": column.plain_unit})
+    return ColumnEntry.model_validate(asdict(column) | {"name": name, "unit": column.plain_unit})
 
 
 def _write_wells(wells: WellSet, parts: Parts) -> None:
@@ -100,6 +103,12 @@ def _write_wells(wells: WellSet, parts: Parts) -> None:
     if wells.monthly is not None:
         # The dashboard saves after every edit, and this table can hold millions of unchanged rows.
         parts.write_parquet("monthly.parquet", stage(lambda: parquet_bytes(wells.monthly), "parquet", wells.digest))
+
+
+def _fit_inputs(manifest: Manifest, parts: Parts) -> dict[str, Any]:
+    """What the saved fit belongs to, so that it is not shown for data or settings that another program has edited."""
+    checksums = {name: parts.checksum(name) for name in ("wells.parquet", "monthly.parquet")}
+    return checksums | {name: manifest.settings.get(name) for name in ("spacing", "fit")}
 
 
 @contextmanager
@@ -140,7 +149,8 @@ def _read(parts: Parts, outermost: bool = True) -> Study:
         "scenarios": manifest.scenarios,
         "rock_maps": read_rock_maps(manifest.surfaces, parts),
     }
-    if manifest.results:
+    edited_elsewhere = parts.has(_FIT_INPUTS) and parts.read_json(_FIT_INPUTS) != _fit_inputs(manifest, parts)
+    if manifest.results and not edited_elsewhere:
         fit = _read_model(manifest.results, parts.within("model"))
         if fit is None:
             return ArchivedStudy(**durable, archive=_read_results(manifest.results, parts))
@@ -164,6 +174,7 @@ def _read_wells(manifest: Manifest, parts: Parts) -> WellSet:
         and (monthly is None or set(MONTHLY_COLUMNS) <= set(monthly))
     ):
         raise ValueError("a table lacks its columns")
+    table = table.astype({name: dtype for name, (dtype, _) in STANDARD.items()})
     return WellSet(table, columns, monthly, left_out, tuple(manifest.notes))
 
 
