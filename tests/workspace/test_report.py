@@ -42,7 +42,7 @@ def test_the_plan_is_the_scenario_saved_last(study):
     plan = default_plan(study)
     cheap = plan.but(economics=plan.economics.but(oil_price=45))
     text = prose(report_html(with_scenario(with_scenario(study, "Base", plan), "Cheap oil", cheap)))
-    assert f"For the scenario 'Cheap oil': {recommendation(study, appraise(study, cheap))}" in text
+    assert f"for the scenario 'Cheap oil'. {recommendation(study, appraise(study, cheap))}" in text
     assert "<td>Base</td>" in text
 
 

@@ -11,7 +11,7 @@ from elbowroom.study.core import Study
 from elbowroom.study.results import last_fitted, out_of_date
 from elbowroom.study.wording import headline, trust_sentence
 
-_PLAN, _PLAN_INPUTS = "The recommended plan", "The plan's assumptions"
+_PLAN, _PLAN_INPUTS, _FILE_NOTES = "The recommended plan", "The plan's assumptions", "How the files were read"
 _CONTENTS: dict[str, Callable[[Study], Section]] = {
     "The finding": sections.finding,
     "The paradox": sections.paradox,
@@ -21,9 +21,11 @@ _CONTENTS: dict[str, Callable[[Study], Section]] = {
     "Trust checks": sections.trust,
     "Validation": sections.validation,
     "Assumptions": sections.assumptions,
-    "Wells left out": sections.left_out,
     _PLAN_INPUTS: plan.plan_assumptions,
+    "Wells left out": sections.left_out,
+    _FILE_NOTES: sections.file_notes,
 }
+_OPTIONAL = {_PLAN_INPUTS, _FILE_NOTES}  # any other section that has nothing to show gives its reason
 
 
 def report_html(study: Study, progress: Progress = silent) -> str:
@@ -35,7 +37,7 @@ def report_html(study: Study, progress: Progress = silent) -> str:
         try:
             written[title] = write(fitted)
         except Refusal as refusal:
-            if title != _PLAN_INPUTS:
+            if title not in _OPTIONAL:
                 written[title] = Section(str(refusal))
     cautions = [check.evidence for check in fitted.result.checks if check.status == Status.CAUTION]
     summary = [found, written[_PLAN].answer, " ".join([trust_sentence(fitted), *cautions])]

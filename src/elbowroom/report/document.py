@@ -63,5 +63,5 @@ def render(study: Study, summary: Sequence[str], sections: Mapping[str, Section]
 
 def _on_paper(figure: go.Figure) -> dict[str, Any]:
     """At a fixed width, in dark on white."""
-    described = figure.to_dict()
+    described: dict[str, Any] = figure.to_dict()
     return described | {"layout": described["layout"] | {"template": _PAPER, "width": _WIDTH_PX}}

@@ -21,6 +21,7 @@ from elbowroom.study.plan_wording import (
 )
 from elbowroom.study.plans import appraise, plain_worth, scenario
 
+_PLAIN_FOREST = "The plain forest is ordinary machine learning, which can take good rock for good spacing."
 _SCENARIO_COLUMNS = ["Scenario", "Layout", "NPV ($ million)", "P90 NPV ($ million)", "P10 NPV ($ million)", "IRR (%)"]
 
 
@@ -28,12 +29,12 @@ def plan(study: Study) -> Section:
     name, appraisal = _reported(study)
     plain, length, unit = plain_worth(study, appraisal), study.length, appraisal.plan.unit
     basis = f"the scenario '{name}'" if name else "an example unit at default prices and costs"
-    answer = " ".join([f"For {basis}: {recommendation(study, appraisal)}", *caveats(study, appraisal)])
+    answer = " ".join([f"This plan is for {basis}.", recommendation(study, appraisal), *caveats(study, appraisal)])
     blocks: list[Block] = [
         f"The unit is {length.text(unit.width_ft)} wide, with {length.text(unit.lateral_length_ft)} laterals. "
         f"NPV is the value today of all its cash flow. {last_well(appraisal)}",
         value_chart(study, appraisal, plain_forest=plain),
-        f"{against_plain_forest(appraisal, plain)} {with_and_without_growth(appraisal)}",
+        f"{_PLAIN_FOREST} {against_plain_forest(appraisal, plain)} {with_and_without_growth(appraisal)}",
         f"Seen end on: {layout_in_words(study, appraisal, appraisal.shown)}.",
         plan_gun_barrel(study, appraisal),
         "If oil and gas prices move together:",

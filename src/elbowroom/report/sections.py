@@ -64,6 +64,8 @@ def where(study: Study) -> Section:
         return Section("No loss was told from zero, so these colours are no finding.", [loss_map(study)])
     low, high = map(percent, study.result.wells.loss.quantile([0.1, 0.9]))
     blocks: list[Block] = [loss_map(study)]
+    if len(study.sample) < len(study.wells):
+        blocks.append("Grey wells were not fitted, so they have no loss of their own.")
     if len(drivers(study)):
         blocks += [f"At one spacing, the loss can differ with rock and completion. {variation_sentence(study)}"]
         blocks += [drivers_chart(study)]
@@ -90,13 +92,10 @@ def assumptions(study: Study) -> Section:
         "Held constant": ", ".join(columns[name].label for name in sample.controls) or "No columns",
         "Allowed to change the loss": ", ".join(columns[name].label for name in sample.modifiers) or "No columns",
         "Neighbours": rules_sentence(study),
-        "Fit": f"Folds: {fit.folds}. Repeats: {fit.repeats}. Seed: {fit.seed}.",
+        "To repeat the fit": f"Folds: {fit.folds}. Repeats: {fit.repeats}. Seed: {fit.seed}.",
     }
     answer = "The loss is causal only if nothing unmeasured drove both the spacing and the production."
-    blocks = [pd.DataFrame(rows.items(), columns=["Setting", "Value"])]
-    if study.wells.notes:
-        blocks.append(pd.DataFrame({"Assumed in reading the files": study.wells.notes}))
-    return Section(answer, blocks)
+    return Section(answer, [pd.DataFrame(rows.items(), columns=["Setting", "Value"])])
 
 
 def left_out(study: Study) -> Section:
@@ -111,3 +110,10 @@ def left_out(study: Study) -> Section:
         rows.append(("Various", "Other reasons, which the Upload page lists", f"{others:,}", ""))
     table = pd.DataFrame(rows, columns=["Status", "Reason", "Count", "For example"])
     return Section(accounts.sentence, [table] if rows else [])
+
+
+def file_notes(study: Study) -> Section:
+    if not study.wells.notes:
+        raise Refusal("Nothing was assumed in reading the files.")
+    answer = "For whoever checks the data: what was assumed, in the files' own column names."
+    return Section(answer, [pd.DataFrame({"Note": study.wells.notes})])
