@@ -49,6 +49,7 @@ def asked(study, rule):
 def test_thresholds_are_asked_in_the_users_units(study):
     metric = study.edited(settings=study.settings.but(length_unit="m"))
     assert asked(metric, Rule("lateral_length_ft", None, 10_000, None)) == "Lateral length over 3,048 m?"
+    assert asked(study, Rule("porosity", None, 0.0909, None)) == "Porosity over 9.09%?"
     assert asked(study, Rule("parent_ft", None, 660, False)) == "Nearest parent over 660 ft, or none?"
     assert asked(study, Rule("first_production_date", None, 50.5, None)) == "First production after 02 Jul 2020?"
 

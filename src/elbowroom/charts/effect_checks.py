@@ -40,7 +40,7 @@ def causal_against_truth(exam: Exam, causal: Answers) -> go.Figure:
 
 def _panel(title: str, exam: Exam, answers: Answers, colour: str) -> Panel:
     marks = exam.marks(answers)
-    note = f"Misses by {100 * marks['rmse']:.1f} points (RMSE)\n{marks['coverage']:.0%} of intervals hold the truth"
+    note = f"Misses the truth by {100 * marks['rmse']:.1f} points\n{marks['coverage']:.0%} of intervals hold it"
     return Panel(title, note, exam.true_loss, answers.wells.loss.to_numpy(), colour)
 
 
@@ -48,10 +48,11 @@ def curves_against_truth(exam: Exam, answers: Mapping[Method, Answers], curve: C
     figure = new_figure(f"{curve} ({length.symbol})", "Average well's loss (%)", 340, hovermode="x unified")
     x = length.from_ft(DISTANCES_FT).round()
     for method, answer in answers.items():
-        figure.add_scatter(x=x, y=answer.curves[curve], name=method, mode="lines", line={"color": _COLOURS[method]})
+        line = {"color": _COLOURS[method], "dash": "dot" if method == Method.PLAIN_FOREST else "solid"}
+        figure.add_scatter(x=x, y=answer.curves[curve], name=method, mode="lines", line=line)
     truth = {"color": TRUTH, "dash": "dash", "width": 3}
     figure.add_scatter(x=x, y=exam.true_curves[curve], name="Truth", mode="lines", line=truth)
-    return figure.update_yaxes(tickformat=".0%", zeroline=True)
+    return figure.update_xaxes(tickformat=",").update_yaxes(tickformat=".0%", zeroline=True)
 
 
 def loss_groups_chart(result: LossGroups) -> go.Figure:

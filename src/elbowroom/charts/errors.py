@@ -57,5 +57,5 @@ def confusion_chart(confusion: Confusion, names: Sequence[str], height: int = 34
         xgap=2,
         ygap=2,
     )
-    figure.update_xaxes(type="category", showgrid=False)
-    return figure.update_yaxes(type="category", autorange="reversed", showgrid=False)
+    figure.update_xaxes(type="category", showgrid=False, ticks="")
+    return figure.update_yaxes(type="category", autorange="reversed", showgrid=False, ticks="")

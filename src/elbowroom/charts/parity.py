@@ -47,7 +47,8 @@ def parity_panels(
     """In rows of `columns`, under any `headings`. `titles` are the true and estimated axes', with their units."""
     rows, common = ceil(len(panels) / columns), _limits(panels)
     height, top = rows * (panel_px + _GAP_PX) - _GAP_PX, 58 if headings else 30
-    layout = shared_layout(height=height + top + 60) | {"annotations": [], "shapes": [], "showlegend": False}
+    layout = shared_layout(height=height + top + 60)
+    layout.update(annotations=[], shapes=[], showlegend=False)
     layout["margin"]["t"] = top
     traces, most = [], min(_DOTS_IN_ALL // len(panels), MOST_DOTS)
     for number, panel in enumerate(panels):

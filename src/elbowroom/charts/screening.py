@@ -31,6 +31,8 @@ def question(study: Study, rule: Rule) -> str:
         word, limit = "after", f"{pd.Timestamp(0) + pd.Timedelta(days=rule.threshold * DAYS_PER_YEAR):%d %b %Y}"
     elif column.unit == "ft":
         word, limit = "over", study.length.text(rule.threshold)
+    elif column.unit == "fraction":
+        word, limit = "over", f"{amount(100 * rule.threshold)}%"
     else:
         word, limit = "over", amount(rule.threshold, column.unit)
     or_absent = f", or {absent}" if rule.blanks_pass is False else ""

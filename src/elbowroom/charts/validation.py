@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from elbowroom.charts.maps import add_laterals, map_scale, new_map
+from elbowroom.charts.maps import add_laterals, map_scale, new_map, unseen_points
 from elbowroom.charts.parity import MOST_DOTS, Panel, parity_panels
 from elbowroom.charts.theme import CAUSAL, MUTED, NAIVE, PARENT, SIBLING, STRATIFIED, TRUTH, new_figure
 from elbowroom.metrics import Errors
@@ -88,6 +88,8 @@ def split_map(study: Study, splits: Sequence[Split], pickable: bool = False) -> 
             add_laterals(figure, study.wells, sample.rows[part], study.length, colour, 1.4, f"{name} ({part.sum():,})")
         if part.any() and pickable:
             _add_units(figure, pd.DataFrame(points[part]).groupby(sample.cluster[part]).mean().dropna(), colour)
+    corners = np.array([np.nanmin(points, axis=0), np.nanmax(points, axis=0)])
+    figure.add_trace(unseen_points(corners) | {"hoverinfo": "skip"})  # laterals alone do not set the axes' range
     return figure.update_layout(dragmode="select" if pickable else "pan", modebar_orientation="v", margin_r=30)
 
 

@@ -1,5 +1,8 @@
 """Is the effect right? Against the truth on synthetic basins, and by two indirect tests on any field."""
 
+import numpy as np
+
+from elbowroom.arrays import Floats
 from elbowroom.errors import Refusal
 from elbowroom.progress import Progress, part_of, silent
 from elbowroom.study.cache import finished, stage
@@ -62,10 +65,14 @@ def finished_answers(study: Study) -> dict[Method, Answers]:
     return {method: found for method in Method if (found := finished("answers", study.fit_key, method))}
 
 
+def crowding_surprise(study: Study) -> Floats:
+    """How much more crowded each well is than its rock, design and location predict."""
+    return np.asarray(study.result.wells.exposure - study.result.wells.expected_exposure)
+
+
 def held_out_loss_groups(study: Study, forecasts: Predictions) -> LossGroups:
     """From the causal forecast's cross-validation."""
-    surprise = (study.result.wells.exposure - study.result.wells.expected_exposure).to_numpy()
-    return stage(lambda: loss_groups(forecasts, study.sample, surprise), "loss groups", study.fit_key)
+    return stage(lambda: loss_groups(forecasts, study.sample, crowding_surprise(study)), "loss groups", study.fit_key)
 
 
 def recover_known_loss(study: Study, mean_loss: float, progress: Progress = silent) -> Recovery:

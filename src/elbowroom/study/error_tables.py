@@ -47,7 +47,7 @@ MAIN = (
     Measure("mae", "volume", "Average miss (MAE)", "The average size of a miss, whether high or low."),
     Measure("rmse", "volume", "Weighted miss (RMSE)", "The same, but large misses count for more."),
     Measure("bias", "volume", "Bias", "Predicted minus actual, on average. A P50 tends to run a little low."),
-    Measure("r2", "ratio", "R²", "The share of the differences in volume that is foreseen: 1 is perfect, 0 is no use."),
+    Measure("r2", "ratio", "R²", "The share of the variation foreseen: 1 is perfect, 0 is no use."),
 )
 FURTHER = (
     Measure("nrmse", "share", "NRMSE", "RMSE as a share of the range from the smallest volume to the largest."),

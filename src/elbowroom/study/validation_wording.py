@@ -33,7 +33,7 @@ def validation_sentence(study: Study) -> str:
     wells, pads = (percent(errors.median_percentage_error) for errors in (made.well_errors, made.pad_errors))
     where = "synthetic pads" if study.truth else "pads"
     return (
-        f"On {where} held out from it, the forecast of {study.outcome.label} typically misses a well by {wells} "
+        f"On {where} held out of the fit, the forecast of {study.outcome.label} typically misses a well by {wells} "
         f"and a pad by {pads}."
     )
 

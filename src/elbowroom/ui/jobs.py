@@ -1,5 +1,6 @@
 """Progress and cancel for a visitor's background jobs."""
 
+import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,11 @@ from elbowroom.progress import Progress
 from elbowroom.ui.elements import inert, refusals
 from elbowroom.ui.session import current_study, desk, visitor
 from elbowroom.workspace.jobs import queue
+
+# A browser that is busy drawing may poll once more after a job's progress bar has gone, and Streamlit logs each time.
+logging.getLogger("streamlit.runtime.app_session").addFilter(
+    lambda record: not str(record.msg).startswith("The fragment with id")
+)
 
 
 def start_job(name: str, work: Callable[[Progress], Any]) -> None:

@@ -75,7 +75,7 @@ def _against_truth(basin: Study, study: Study) -> None:
             show_chart(curves_against_truth(exam, answers, curve, study.length), f"curve {curve.name}")
     show_chart(effects_against_truth(exam, answers), "effects against truth")
     st.caption(
-        "Each dot is a well, and its miss is in percentage points of loss. **Naive** is the raw trend, **stratified** "
+        "Each dot is a well, and a miss is an RMSE in percentage points. **Naive** is the raw trend, **stratified** "
         "compares wells in similar rock, **plain forest** is ordinary machine learning, and **causal** is Elbowroom. "
         "Over many basins, a method's 95% intervals should hold the truth for 95% of wells; within one, the wells err "
         "together."

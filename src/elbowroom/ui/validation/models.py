@@ -75,11 +75,11 @@ def blind_tab(study: Study) -> None:
     )
     st.caption(_BLIND_TESTS[scheme])
     on_map, beside = st.columns(2)
+    picked: Picked = ()
     with on_map:
-        picked = _picked_on_map(study) if scheme == Scheme.PICKED else ()
         if scheme != Scheme.PICKED:
-            show_chart(split_map(study, scheme_splits(study, scheme)), "split map")
-        elif not picked:
+            _show_splits(study, scheme)
+        elif not (picked := _picked_on_map(study)):
             return
     with beside:
         trials = trials_filling_in(study, "Run this blind test", [scheme], picked=picked)
@@ -91,6 +91,14 @@ def blind_tab(study: Study) -> None:
         _ranking(study, trials, scheme)
     if trials:
         _results(study, trials, scheme, [scheme])
+
+
+def _show_splits(study: Study, scheme: Scheme) -> None:
+    splits = scheme_splits(study, scheme)
+    if study.sample.table.longitude.notna().any():
+        show_chart(split_map(study, splits), "split map")
+    else:
+        st.info("A map of the tested wells needs their coordinates.")
 
 
 def _picked_on_map(study: Study) -> Picked:
