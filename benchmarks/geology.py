@@ -23,7 +23,7 @@ from elbowroom.geology.surfaces.layers import MAX_FAULT_CORNERS, coordinates, re
 from elbowroom.geology.surfaces.points import MAX_POINTS, ControlPoints
 from elbowroom.geology.surfaces.surface import Surface
 from elbowroom.geology.surfaces.tuning import Method
-from elbowroom.intake.formats import read_table
+from elbowroom.geology.tables import read_measurements
 from elbowroom.intake.sources import Source
 from elbowroom.metrics import Errors
 
@@ -135,7 +135,7 @@ def api_jobs(folder):
     """The commands' work through Python, on the files that `write_inputs` left in `folder`."""
 
     def surface():
-        points, targets = (read_table(Source.of(folder / f"{name}.csv")) for name in ("points", "targets"))
+        points, targets = (read_measurements(Source.of(folder / f"{name}.csv"), "xy") for name in ("points", "targets"))
         layer = read_layer(points, "x", "y", "top", read_faults(Source.of(folder / "fault.csv")))
         return Surface.fitted(layer.points).table(coordinates(targets, "x", "y"))
 

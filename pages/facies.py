@@ -52,6 +52,6 @@ details = {
     "Add a class": lambda: facies_tabs.pick_tab(facies, log, study.length),
     "Fill a curve": lambda: facies_tabs.filling_tab(facies),
     "Add to wells": lambda: facies_tabs.join_tab(facies, study),
-    "What was read": lambda: st.dataframe(wells_read(logged), hide_index=True),
+    "What was read": lambda: st.dataframe(wells_read(facies.logged), hide_index=True),
 }
 show_tabs(details, "facies_detail")

@@ -63,6 +63,17 @@ def test_degrees_are_measured_on_the_ground(run):
     assert pd.read_csv("out.csv").predicted[0] == pytest.approx(5, abs=0.05)
 
 
+@pytest.mark.parametrize(
+    ("footer", "top"),
+    [("", 10), ("Total,20,10,60\n", 10), ("Total,20,10,60\nAverage,6.7,3.3,20\n", 10), ("Total,1,1,99\n", 99)],
+)
+def test_a_row_of_totals_is_no_control_point_but_a_well_of_that_operator_is(run, footer, top):
+    Path("points.csv").write_text(f"operator,x,y,top\nA,0,0,10\nB,10,0,20\nC,10,10,30\n{footer}")
+    Path("targets.csv").write_text("x,y\n1,1\n6,3\n15,10\n")
+    assert run(f"{SURFACE} --method idw --neighbours 1") == 0
+    assert pd.read_csv("out.csv").predicted.tolist() == [top, 20, 30]
+
+
 def test_facies_are_the_labels_own_codes_at_the_files_own_depths(run):
     assert run(f"{FACIES} --labels lith") == 0
     out, truth = pd.read_csv("out.csv"), write_las("c.las", 2)

@@ -106,7 +106,7 @@ def test_a_broken_log_is_refused_with_its_cause(source, cause):
     [
         "well,top,base,facies\na 1,100,102,Sand\nA 1,103,104,Shale",
         "API,Top (m),Base (m),Lithology\n5123900010000,30.4,31,Sand\n05-123-90001,31.3,32,Shale",
-        "well,depth,facies\nA 1,100.2,Sand\nA 1,100.9,sand\nA 1,103,Shale\nA 1,300,Shale",
+        "well,depth,facies\nA 1,100.2,Sand\nA 1,100.9,sand.\nA 1,103,Shale\nA 1,300,Shale",
     ],
 )
 def test_core_is_matched_by_well_and_depth(core):

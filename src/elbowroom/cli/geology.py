@@ -1,5 +1,6 @@
 """Commands for surfaces and logs."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -43,7 +44,7 @@ def surface(
     from elbowroom.geology.surfaces.layers import coordinates, read_faults, read_layer, with_predictions
     from elbowroom.geology.surfaces.surface import Surface, described
     from elbowroom.geology.surfaces.tuning import Method, SurfaceSettings
-    from elbowroom.intake.formats import read_table
+    from elbowroom.geology.tables import read_measurements
     from elbowroom.intake.sources import Source
     from elbowroom.progress import part_of
     from elbowroom.workspace.exports import write_table
@@ -51,7 +52,7 @@ def surface(
     spare(out, points, at, barriers)
     chosen = {"power": power, "neighbours": neighbours, "smoothing": smoothing, "anisotropy": anisotropy}
     settings = SurfaceSettings.checked(chosen | {"azimuth_deg": azimuth})
-    known, targets = (read_table(Source.of(path), [x, y, value]) for path in (points, at))
+    known, targets = (read_measurements(Source.of(path), [x, y, value]) for path in (points, at))
     layer = read_layer(known, x, y, value, read_faults(Source.of(barriers), x, y) if barriers else None)
     xy = layer.placed(coordinates(targets, x, y))
     fitted = Surface.fitted(layer.points, Method(method), settings, part_of(report_progress, 0, 0.5))
@@ -122,9 +123,17 @@ def _say_accuracy(study: "FaciesStudy") -> None:
 
 
 def _say_notes(study: "FaciesStudy", log: "Log", table: "pd.DataFrame") -> None:
+    from elbowroom.intake.tables import listed
+
     model, curves = study.model(), study.settings.curves
-    for note in (*study.logged.notes, *(f"{well.name}: {n}" for well in (*study.logged.logs, log) for n in well.notes)):
+    for note in study.logged.notes:
         say(note)
+    wells_by_note = defaultdict(list)
+    for well in (*study.logged.logs, log):
+        for note in well.notes:
+            wells_by_note[note].append(well.name)
+    for note, names in wells_by_note.items():
+        say(f"{listed(names)}: {note}")
     for name in sorted({well.name for well in study.logged.logs} - {well.name for well in model.taught}):
         say(f"{name} taught nothing: no depth has a class and every curve.")
     for curve in (curve for curve in curves if not log.find(curve)):

@@ -15,8 +15,9 @@ from elbowroom.geology.logs.zones import ZoneAverages, zone_averages
 from elbowroom.geology.rock_map import EVERY_BENCH, RockMap, sampled
 from elbowroom.geology.surfaces.layers import EASTINGS, NORTHINGS, Layer, read_layer
 from elbowroom.geology.surfaces.surface import Surface
+from elbowroom.geology.tables import read_measurements
 from elbowroom.intake.coordinates import WGS84
-from elbowroom.intake.formats import Lines, read_table
+from elbowroom.intake.formats import Lines
 from elbowroom.intake.sources import Source
 from elbowroom.intake.tables import Table
 from elbowroom.progress import Progress, part_of, silent
@@ -74,7 +75,7 @@ def file_layer(source: Source, x: str, y: str, value: str, faults: Lines | None,
 
 
 def points_table(source: Source) -> Table:
-    return stage(lambda: read_table(source, [*EASTINGS, *NORTHINGS]), "points table", source.digest)
+    return stage(lambda: read_measurements(source, [*EASTINGS, *NORTHINGS]), "points table", source.digest)
 
 
 def faults_of(logged: LogSet) -> Lines | None:

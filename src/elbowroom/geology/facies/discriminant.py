@@ -40,7 +40,7 @@ class Gaussian:
         self._pooled = shared | (self._sizes <= values.shape[1] + 2)
 
     def probabilities(self, values: Floats) -> Floats:
-        return self._posterior(values[None], self._sizes[None], self._means[None], self._scatters[None])[0]
+        return self._posterior(values[None], self._sizes[None], self._means[None], self._scatters[None]).squeeze(0)
 
     def left_out(self, rows: Ints) -> Floats:
         return np.vstack([self._without(batch) for batch in np.array_split(rows, len(rows) // _RULES_AT_ONCE + 1)])

@@ -1,6 +1,7 @@
 """Core descriptions and zone tops: named depth intervals, matched to logs by well and depth."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -10,17 +11,8 @@ import pandas as pd
 from elbowroom.errors import Refusal
 from elbowroom.geology.logs.curves import ft_per
 from elbowroom.geology.logs.log import CORE, ZONE, Log, LogSet, code_text
-from elbowroom.geology.logs.reading import (
-    DEPTH_HEADERS,
-    LATITUDES,
-    LONGITUDES,
-    WELL_HEADERS,
-    find_header,
-    located,
-    name_and_unit,
-    read_logs,
-)
-from elbowroom.intake.formats import read_table
+from elbowroom.geology.logs.reading import DEPTH_HEADERS, WELL_HEADERS, located, read_logs
+from elbowroom.geology.tables import LATITUDES, LONGITUDES, find_header, name_and_unit, read_measurements
 from elbowroom.intake.ids import identify
 from elbowroom.intake.sources import Source
 from elbowroom.intake.tables import Table, listed
@@ -53,10 +45,11 @@ def read_log_set(
 
 
 def _spelt_alike(logs: Sequence[Log]) -> tuple[Log, ...]:
-    """In every well, "Sand" and "SAND" are one class, spelt as it first was."""
+    """In every well, "Sand", "SAND" and "sand." are one class, spelt as it first was."""
     names = [name for log in logs for _, column in log.labels.items() for name in column.dropna().unique()]
-    first = {name.casefold(): name for name in reversed(names)}
-    others = {name: first[name.casefold()] for name in names if name != first[name.casefold()]}
+    keys = {name: unicodedata.normalize("NFKC", name).casefold().rstrip(".") for name in names}
+    first = {key: name for name, key in reversed(keys.items())}
+    others = {name: first[key] for name, key in keys.items() if name != first[key]}
     return tuple(replace(log, labels=log.labels.replace(others)) if others else log for log in logs)
 
 
@@ -66,7 +59,7 @@ def labelled_between(log: Log, label: str, name: str, top_ft: float, base_ft: fl
 
 
 def _read(logs: Sequence[Log], source: Source, label: str) -> tuple[list[Log], list[str]]:
-    table = read_table(source, [*WELL_HEADERS, *_TOPS, *_BASES, *_NAMES[label]])
+    table = read_measurements(source, [*WELL_HEADERS, *_TOPS, *_BASES, *_NAMES[label]])
     rows, unit = _intervals(table, label)
     well = table.find(*WELL_HEADERS)
     if well is None and len(logs) > 1:
@@ -74,15 +67,19 @@ def _read(logs: Sequence[Log], source: Source, label: str) -> tuple[list[Log], l
     wells = table.cells[well].ffill() if well else pd.Series(logs[0].name, rows.index)
     places, matched, strangers, missed = _places_by_key(logs), list(logs), [], 0
     for key, own in rows.groupby(identify(wells).key.fillna("")):
-        strangers += [str(wells[own.index[0]])] * (key not in places)
+        if key not in places:
+            strangers.append(str(wells[own.index[0]]))
         for place in places.get(key, ()):
             classes, unused = _matched(logs[place], own, unit, label)
             log = matched[place].with_label(label, classes.fillna(matched[place].label(label)))
             matched[place], missed = located(log, own.longitude.median(), own.latitude.median()), missed + unused
     if all(new is old for new, old in zip(matched, logs, strict=True)):
         raise Refusal(f"No well in {table.name} matches a log. The logs are: {listed([log.name for log in logs])}.")
-    notes = [f"{table.name}: no log is named {listed(strangers)}."] * bool(strangers)
-    return matched, notes + [f"{table.name}: rows with no name, or at no logged depth: {missed:,}."] * bool(missed)
+    notes = {
+        f"no log is named {listed(strangers)}": strangers,
+        f"rows with no name, or at no logged depth: {missed:,}": missed,
+    }
+    return matched, [f"{table.name}: {note}." for note, applies in notes.items() if applies]
 
 
 def _intervals(table: Table, label: str) -> tuple[pd.DataFrame, str]:

@@ -16,17 +16,14 @@ import pandas as pd
 from elbowroom.errors import Refusal
 from elbowroom.geology.logs.curves import KINDS, alias_rank, ft_per, standard_name
 from elbowroom.geology.logs.log import Log
-from elbowroom.intake.formats import read_table
+from elbowroom.geology.tables import LATITUDES, LONGITUDES, USUAL_NULLS, find_header, name_and_unit, read_measurements
 from elbowroom.intake.numbers import parse_numbers
 from elbowroom.intake.sources import Source, unpacked
-from elbowroom.intake.tables import Table, header_key
+from elbowroom.intake.tables import Table
 from elbowroom.progress import Progress, silent
 
 WELL_HEADERS = ("well", "well_name", "wellname", "well_id", "api", "uwi", "api_uwi", "api14", "api10", "borehole")
 DEPTH_HEADERS = ("depth", "dept", "md", "depth_md", "measured_depth")
-LONGITUDES, LATITUDES = ("longitude", "long", "lon", "lng"), ("latitude", "lati", "lat")
-USUAL_NULLS = (-999.25, -999.0, -9999.0, -9999.25, -99999.0, -999.99, -9999.99)
-_UNIT_AFTER_NAME = re.compile(r"(.+?)\s*(?:[(\[](.*)[)\]]|[ _](ft|m))", re.I)
 # lasio logs what it makes of each odd file. What matters is in a log's notes, or in a refusal.
 logging.getLogger("lasio").addHandler(logging.NullHandler())
 
@@ -54,12 +51,10 @@ def _read_las(file: Source) -> Log:
     depth = _las_column(file.name, las.curves[0], "")
     if not pd.api.types.is_float_dtype(depth):
         raise Refusal(f"{file.name}: the first curve must be depth, but it holds text.")
-    log = _assembled(_well_name(header, file), depth, depth_unit, columns, {c.mnemonic: c.unit for c in las.curves})
-    place = (
-        _degrees(next((header[n.upper()] for n in names if header.get(n.upper())), ""))
-        for names in (LONGITUDES, LATITUDES)
-    )
-    return located(replace(log, api=header.get("API") or header.get("UWI", "")), *place)
+    name = _first_given(header, ("WELL", "UWI", "API")) or PurePosixPath(file.name).stem
+    log = _assembled(name, depth, depth_unit, columns, {c.mnemonic: c.unit for c in las.curves})
+    longitude, latitude = (_degrees(_first_given(header, names)) for names in (LONGITUDES, LATITUDES))
+    return located(replace(log, api=_first_given(header, ("API", "UWI"))), longitude, latitude)
 
 
 def _parsed(file: Source) -> Any:
@@ -107,8 +102,8 @@ def _header_and_rows(file: Source) -> tuple[str, list[str]]:
     return text[: data.start()], rows
 
 
-def _well_name(header: dict[str, str], file: Source) -> str:
-    return header.get("WELL") or header.get("UWI") or header.get("API") or PurePosixPath(file.name).stem
+def _first_given(header: dict[str, str], mnemonics: Iterable[str]) -> str:
+    return next(filter(None, (header.get(mnemonic.upper()) for mnemonic in mnemonics)), "")
 
 
 def _las_column(name: str, curve: Any, null: str) -> pd.Series:
@@ -138,20 +133,8 @@ def located(log: Log, longitude: float, latitude: float) -> Log:
     return replace(log, longitude=float(longitude), latitude=float(latitude)) if real else log
 
 
-def name_and_unit(header: str) -> tuple[str, str]:
-    """From "RHOB (kg/m3)", "RHOB[kg/m3]" or "depth_ft"."""
-    match = _UNIT_AFTER_NAME.fullmatch(header)
-    return (match[1], match[2] or match[3] or "") if match else (header, "")
-
-
-def find_header(table: Table, names: Iterable[str]) -> str | None:
-    """The header that is the first of `names`, with or without a unit."""
-    headers = {header_key(name_and_unit(header)[0]): header for header in reversed(table.headers)}
-    return next((headers[header_key(name)] for name in names if header_key(name) in headers), None)
-
-
 def _read_table(file: Source) -> Iterator[Log]:
-    table = read_table(file, [*DEPTH_HEADERS, *WELL_HEADERS, *KINDS])
+    table = read_measurements(file, [*DEPTH_HEADERS, *WELL_HEADERS, *KINDS])
     depth_header, well_header = find_header(table, DEPTH_HEADERS), table.find(*WELL_HEADERS)
     if depth_header is None:
         raise Refusal(f"{file.name} has no depth column. Name it DEPTH, DEPT or MD.")
@@ -164,8 +147,6 @@ def _read_table(file: Source) -> Iterator[Log]:
     depth, degrees = table.strict_numbers(depth_header), [table.numbers(header) for header in place if header]
     wells = table.cells[well_header].ffill() if well_header else pd.Series(np.nan, table.cells.index, "str")
     for name, rows in columns.groupby(wells.fillna(PurePosixPath(file.name).stem), sort=False):
-        if len(rows) == 1 and header_key(str(name)) in ("total", "grandtotal", "average"):
-            continue
         log = _assembled(str(name), depth[rows.index], name_and_unit(depth_header)[1], dict(rows.items()), units)
         yield located(log, *(axis[rows.index].median() for axis in degrees)) if len(degrees) == 2 else log
 
@@ -215,6 +196,7 @@ def _standardised(numbers: pd.DataFrame, units: dict[str, str]) -> tuple[pd.Data
             if (impossible := (values < kind.possible[0]) | (values > kind.possible[1])).any():
                 notes.append(f"Impossible values of {mnemonic} read as missing: {impossible.sum():,}.")
             values = np.where(impossible, np.nan, values)
-            notes += [f"{mnemonic} is read as {name}."] * (name != mnemonic)
+            if name != mnemonic:
+                notes.append(f"{mnemonic} is read as {name}.")
         curves[name], known_units[name] = values, unit
     return pd.DataFrame(curves, numbers.index), known_units, notes

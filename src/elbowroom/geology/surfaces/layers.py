@@ -11,11 +11,11 @@ import shapely
 from elbowroom.arrays import Floats
 from elbowroom.errors import Refusal
 from elbowroom.frame import Frame
-from elbowroom.geology.logs.reading import LATITUDES, LONGITUDES, USUAL_NULLS, name_and_unit
 from elbowroom.geology.surfaces.faults import Faults
 from elbowroom.geology.surfaces.points import ControlPoints
+from elbowroom.geology.tables import LATITUDES, LONGITUDES, USUAL_NULLS, name_and_unit, read_measurements
 from elbowroom.intake.coordinates import WGS84, in_degrees, to_degrees
-from elbowroom.intake.formats import Lines, lines_of, read_table
+from elbowroom.intake.formats import Lines, lines_of
 from elbowroom.intake.sources import Source
 from elbowroom.intake.tables import Table, header_key
 from elbowroom.wells import Column, Role
@@ -93,7 +93,7 @@ def _without_nulls(values: pd.Series) -> Floats:
 
 def read_faults(source: Source, x: str = "x", y: str = "y") -> Lines:
     """A GIS file of lines, or a table of line, x and y with each line's corners in order."""
-    table = read_table(source, [*_LINE_HEADERS, x, y, *EASTINGS, *NORTHINGS])
+    table = read_measurements(source, [*_LINE_HEADERS, x, y, *EASTINGS, *NORTHINGS])
     if table.shapes is not None:
         found = lines_of(table)
         # GeoJSON claims to be in degrees whenever it does not say.

@@ -160,7 +160,7 @@ def _take_filled(facies: FaciesStudy, filling: Filling) -> None:
 def join_tab(facies: FaciesStudy, study: Study) -> None:
     if (averages := worked(facies.averages)) is None:
         return
-    zones = [OWN_BENCH] * bool(bench_zones(averages, study.wells)) + averages.zones
+    zones = [OWN_BENCH, *averages.zones] if bench_zones(averages, study.wells) else averages.zones
     names = {column.label: name for name, column in averages.columns.items()}
     usual = [label for label, name in names.items() if name.startswith("share ")][:6]
     zone = kept_choice("Zone", zones, "join_zone")
