@@ -21,8 +21,9 @@ from elbowroom.synthetic.recipe import Recipe
 from elbowroom.workspace.study_file import save_study, study_bytes
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from browsing import HIDE_CHARTS, PATIENCE_MS, QUIET, STOPWATCH, server
+from browsing import PATIENCE_MS, QUIET, server
 
+HIDE_CHARTS = ".stElementContainer:has(.stPlotlyChart) { display: none }"
 PAUSE_S = (1.0, 3.0)  # a user reads the result before the next move
 
 
@@ -30,7 +31,7 @@ async def arrive(browser, address, name):
     """A new visitor, who gives their copy of the study a name of their own."""
     context = await browser.new_context(viewport={"width": 1280, "height": 720})
     context.set_default_timeout(PATIENCE_MS)
-    await context.add_init_script(STOPWATCH)
+    await context.add_init_script(path=Path(__file__).with_name("stopwatch.js"))
     page = await context.new_page()
     await page.goto(f"{address}/studies")
     await page.get_by_role("textbox", name="Name").fill(name)
@@ -55,10 +56,8 @@ async def slide(page, name, names, moves, rng):
     times = []
     for move in range(moves):
         await asyncio.sleep(rng.uniform(*PAUSE_S))
-        await page.evaluate("runs.length = 0")
         await page.get_by_role("slider", name="New wells").first.press("ArrowRight" if move % 6 < 3 else "ArrowLeft")
-        await page.wait_for_function("runs.length > 0", polling=100)
-        times.append(await page.evaluate("runs[0]"))
+        times.append(await page.evaluate(f"redrawn({PATIENCE_MS})"))
         await check(page, name, names)
     return times
 
@@ -80,9 +79,7 @@ async def measure(address, study, users, moves, draw):
     names = [f"User {number:02d}" for number in range(users)]
     async with async_playwright() as playwright:
         program = os.environ.get("ELBOWROOM_CHROMIUM") or shutil.which("chromium")
-        browser = await playwright.chromium.launch(
-            executable_path=program, args=["--enable-unsafe-swiftshader", *QUIET]
-        )
+        browser = await playwright.chromium.launch(executable_path=program, args=QUIET)
         fitter, *pages = [await arrive(browser, address, name) for name in ["Fitter", *names]]
         for page in pages:
             if not draw:

@@ -14,16 +14,6 @@ from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE_MS = 90_000
-HIDE_CHARTS = ".stElementContainer:has(.stPlotlyChart) { display: none }"
-# Times each run of the page, from the browser's message to the server's word that it has finished.
-STOPWATCH = """
-window.runs = [];
-const send = WebSocket.prototype.send;
-WebSocket.prototype.send = function (message) { window.sent = performance.now(); return send.call(this, message); };
-new MutationObserver(changes => {
-  if (changes.at(-1).target.dataset.testScriptState === "notRunning") runs.push(performance.now() - window.sent);
-}).observe(document, {subtree: true, attributeFilter: ["data-test-script-state"]});
-"""
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -51,13 +41,13 @@ def server(*arguments, command="app", env=None, port=None, cwd=None):
 
 def _wait_for(address, process):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for _ in range(PATIENCE_MS // 100):
+    for _ in range(PATIENCE_MS // 50):
         assert process.poll() is None, "the server stopped"
         try:
             direct.open(f"{address}/_stcore/health", timeout=5).close()
             return
         except OSError:
-            time.sleep(0.1)
+            time.sleep(0.05)
     raise TimeoutError("the server never answered")
 
 
@@ -67,7 +57,7 @@ def chromium():
     if not program:
         pytest.skip("Chromium is not on PATH, and ELBOWROOM_CHROMIUM does not name it")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--enable-unsafe-swiftshader", *QUIET])
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
         yield browser
         browser.close()
 
