@@ -4,31 +4,22 @@ import numpy as np
 import streamlit as st
 
 from elbowroom.charts.effects import drivers_chart, effects_map, importance_chart
-from elbowroom.study.curves import drivers, spacing_range_ft, usual_spacing_ft
+from elbowroom.study.curves import drivers, usual_spacing_ft
 from elbowroom.study.layers import Layer, colouring, colouring_sentence
 from elbowroom.study.wording import variation_sentence
-from elbowroom.ui.effects import well_filters, well_panel
+from elbowroom.ui.effects import layer_choice, spacing_choice, well_filters, well_panel
 from elbowroom.ui.elements import answer, chosen_row, show_chart, show_map, table_downloads
 from elbowroom.ui.session import fitted_study
 from elbowroom.workspace.exports import geopackage_bytes
 
 study = fitted_study()
-sample, length = study.sample, study.length
+sample = study.sample
 sentence = st.empty()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    names = [layer.value for layer in Layer]
-    layer = Layer(
-        st.segmented_control("Colour by", names, default=names[0], required=True, key="layer", bind="query-params")
-    )
+    layer = layer_choice()
     shown = well_filters(study)
-    spacing_ft = usual_spacing_ft(study)
-    if layer == Layer.AT_SPACING:
-        least, most = (int(round(end, -1)) for end in length.from_ft(spacing_range_ft(study)[[0, -1]]))
-        usual, label = int(np.clip(round(length.from_ft(spacing_ft)), least, most)), f"Spacing ({length.symbol})"
-        spacing_ft = length.to_ft(
-            float(st.slider(label, least, most, usual, 10, key=f"at_{length.symbol}", bind="query-params"))
-        )
+    spacing_ft = spacing_choice(study) if layer == Layer.AT_SPACING else usual_spacing_ft(study)
 
 colours = colouring(study, layer, spacing_ft, st.session_state.get("plan_last"))
 with sentence:

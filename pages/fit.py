@@ -24,13 +24,17 @@ def loss_curves(study: Study) -> None:
         show_chart(curves.parent_age_chart(study), "parent age curve")
     st.caption(
         "For a well of average rock and completion, with 95% bands. The curves are built so that a closer neighbour "
-        "never costs less. The grey points drop that rule, and show what the data say by themselves. "
+        "never costs less. The grey points drop that rule, and show what the data say alone. "
         "A step is where one more well in the row comes inside the neighbour limit."
     )
     show_chart(curves.separate_effects_chart(study), "separate effects")
 
 
 def three_models(study: Study) -> None:
+    st.markdown(
+        "Double machine learning takes the rock out twice. One model predicts production, and another predicts how "
+        "crowded a well will be. What neither could predict is the rock-free part, and a third model relates the two."
+    )
     quality = held_out_quality(study)
     steps = (
         ("1. Production, from rock and design", quality.production),
@@ -39,7 +43,7 @@ def three_models(study: Study) -> None:
     )
     for column, (label, share) in zip(st.columns(3), steps, strict=True):
         column.metric(label, f"{percent(share)} explained", border=True)
-    st.caption("The share of variation that each model explains in drilling units held out of its fit.")
+    st.caption("The share of variation that each model explains in drilling units that were hidden from it.")
     left, right = st.columns(2)
     with left:
         show_chart(workings.expected_spacing_chart(study), "expected spacing")
@@ -60,7 +64,7 @@ def trust_checks(study: Study) -> None:
         show_checks(study.result.checks)
     with right:
         show_chart(workings.alternatives_chart(study), "alternatives")
-        st.caption("The line is the headline, and the shading is its 95% interval.")
+        st.caption("The answer under other choices. The line is the headline, and the shading is its 95% interval.")
 
 
 study = current_study()
@@ -71,7 +75,9 @@ if study.fit is None and study.previous is None:
 
 fitted = fitted_study()
 answer(headline(fitted))
-with st.expander("Outcome, controls and effect modifiers", expanded=study.fit is None, icon=":material/settings:"):
+with st.expander(
+    "Choose the outcome, the wells and the columns", expanded=study.fit is None, icon=":material/settings:"
+):
     fit_form(study)
 views = {"Loss curves": loss_curves, "The three models": three_models, "Trust checks": trust_checks}
 for tab, show in zip(

@@ -17,10 +17,11 @@ fit = study.result
 answer(headline(study))
 st.markdown(inert(raw_trend_sentence(study)))
 show_chart(finding_chart(study), "finding")
+st.caption("Each row takes out more of the rock's influence. A bar is the 95% interval: the range that the data allow.")
 
 cost, trust, next_steps = st.columns(3, border=True)
 with cost:
-    st.markdown(f"**What does {study.length.text(usual_spacing_ft(study))} cost?**")
+    st.markdown(f"**What does the usual {study.length.text(usual_spacing_ft(study))} cost?**")
     if fit.forecaster.loss.detected:
         effects = separate_effects(study)
         for label, case in (

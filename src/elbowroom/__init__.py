@@ -43,6 +43,7 @@ _HOMES = {
     "save_study": "workspace.study_file",
     "validate": "study.validation",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
@@ -52,4 +53,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return list(_HOMES)
+    return __all__

@@ -32,7 +32,7 @@ def test_with_no_effect_no_page_claims_one(page):
 
 def test_choosing_controls_and_pressing_fit_gives_a_new_fit():
     app = run_page("fit", Study(field(400).wells))
-    next(box for box in app.multiselect if box.label == "Effect modifiers").set_value(["porosity"])
+    next(box for box in app.multiselect if box.label.startswith("Effect modifiers")).set_value(["porosity"])
     next(button for button in app.button if button.label == "Fit").click().run()
     for _ in range(600):
         if app.run().session_state.study.fit:

@@ -128,8 +128,9 @@ def _placebo(estimation: Estimation) -> Check:
         "placebo",
         question,
         fires,
-        f"Wells that got infill only after their window made {percent(abs(change))} {'more' if change > 0 else 'less'} "
-        f"than similar wells, which is {'more than' if fires else 'within'} what chance explains. It should be zero.",
+        f"Wells that got infill only after their outcome was measured made {percent(abs(change))} "
+        f"{'more' if change > 0 else 'less'} than similar wells, which is {'more than' if fires else 'within'} what "
+        "chance explains. It should be zero.",
         "Only a hint: operators infill beside good wells. It does suggest that they know something the columns "
         "do not, so lean on the within-pad estimate and add rock data.",
     )
@@ -148,8 +149,8 @@ def _pattern(estimation: Estimation) -> Check:
         "pattern",
         question,
         pattern.significant and pattern.statistic > _PATTERN,
-        f"The unexplained production of neighbouring drilling units has a correlation of {pattern.statistic:.2f}; "
-        "zero or below means that no pattern is left.",
+        f"The unexplained production of neighbouring drilling units has a correlation of {pattern.statistic:.2f}. "
+        "Zero or below means that no pattern is left.",
         "The rock changes over less than two miles. Add mapped properties on the Surfaces page.",
     )
 

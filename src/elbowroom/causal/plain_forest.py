@@ -12,6 +12,7 @@ import pandas as pd
 from elbowroom.arrays import Floats
 from elbowroom.causal.features import Features
 from elbowroom.causal.sample import Sample, length_scale
+from elbowroom.causal.threads import thread_count
 from elbowroom.causal.trees import Trees
 from elbowroom.frame import Frame
 from elbowroom.settings import SpacingRules
@@ -43,6 +44,7 @@ class PlainForest:
             min_samples_leaf=_MIN_LEAF,
             max_features=1 / 3,
             max_samples=min(len(sample), _MOST_ROWS_PER_TREE),
+            n_jobs=thread_count(_TREES * len(sample)),
             random_state=seed,
         ).fit(matrix, sample.log_yield)
         trees = Trees.joined(

@@ -11,6 +11,7 @@ from elbowroom.arrays import Flags, Floats, Ints
 from elbowroom.errors import Refusal
 from elbowroom.frame import Frame
 from elbowroom.settings import FitSettings, SpacingRules
+from elbowroom.spacing.depletion import GAS_WELL_MCF_PER_BBL
 from elbowroom.spacing.groups import Groups
 from elbowroom.spacing.neighbours import rows_of
 from elbowroom.units import DAYS_PER_MONTH
@@ -191,10 +192,10 @@ def _folded(values: pd.Series) -> pd.Series:
 
 
 def _gas_field(wells: WellSet, kept: Flags) -> bool:
-    """Whether the typical well makes over 15 Mcf a barrel, a usual line between oil and gas wells."""
+    """Whether the typical well is a gas well."""
     typical = {"oil": 0.0, "gas": 0.0}
     for name in wells.named(Role.OUTCOME):
         column = wells.columns[name]
         if column.fluid in typical and (column.months or 12) == 12 and (scale := column.field_units):
             typical[column.fluid] = scale * float(np.nan_to_num(wells.table[name][kept].median()))
-    return typical["gas"] > 15 * typical["oil"]
+    return typical["gas"] > GAS_WELL_MCF_PER_BBL * typical["oil"]

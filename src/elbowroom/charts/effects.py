@@ -1,10 +1,12 @@
 """Where the loss falls, and what makes it vary."""
 
+import numpy as np
 import plotly.graph_objects as go
 
 from elbowroom.arrays import Flags
 from elbowroom.charts.maps import ring_well, well_map
-from elbowroom.charts.theme import CAUSAL, MUTED, SIBLING, new_figure, plain
+from elbowroom.charts.theme import CAUSAL, MUTED, SIBLING, Trace, finished, plain
+from elbowroom.charts.traces import line, quick_figure
 from elbowroom.study.core import Study
 from elbowroom.study.curves import drivers, usual_spacing_ft
 from elbowroom.study.layers import Colouring
@@ -36,23 +38,25 @@ def drivers_chart(study: Study) -> go.Figure:
     """The loss at the usual spacing as each modifier goes from low to high."""
     table = drivers(study)
     labels = [plain(label) for label in table.label]
-    figure = new_figure(
-        f"Loss inside a row at {study.length.text(usual_spacing_ft(study))} (%)", height=_height(labels)
-    )
-    for label, low, high in zip(labels, table.low, table.high, strict=True):
-        figure.add_scatter(x=[low, high], y=[label] * 2, mode="lines", line={"color": MUTED}, showlegend=False)
-    for values, name, colour in ((table.low, "Low value", SIBLING), (table.high, "High value", CAUSAL)):
-        figure.add_scatter(x=values, y=labels, mode="markers", name=name, marker={"color": colour, "size": 12})
-    return figure.update_xaxes(tickformat=".1~%", hoverformat=".1%").update_yaxes(autorange="reversed")
+    traces = [
+        line(np.array([low, high]), np.array([label] * 2), "", MUTED, showlegend=False, hoverinfo="skip")
+        for label, low, high in zip(labels, table.low, table.high, strict=True)
+    ]
+    for values, name, colour in ((table.low, "Where it is low", SIBLING), (table.high, "Where it is high", CAUSAL)):
+        dots = {"type": "scatter", "mode": "markers", "marker": {"color": colour, "size": 12}}
+        traces.append(dots | {"x": values.tolist(), "y": labels, "name": name})
+    return _by_modifier(traces, f"Loss inside a row at {study.length.text(usual_spacing_ft(study))} (%)", len(labels))
 
 
 def importance_chart(study: Study) -> go.Figure:
     table = drivers(study)
-    labels = [plain(label) for label in table.label]
-    figure = new_figure("How much the causal forest relies on it (%)", height=_height(labels))
-    figure.add_bar(x=table.importance, y=labels, orientation="h", marker_color=CAUSAL, name="")
-    return figure.update_xaxes(tickformat=".0%").update_yaxes(autorange="reversed")
+    bars: Trace = {"type": "bar", "orientation": "h", "marker": {"color": CAUSAL}, "name": ""}
+    bars |= {"x": table.importance.tolist(), "y": [plain(label) for label in table.label]}
+    return _by_modifier([bars], "The causal forest's use of it (%)", len(table))
 
 
-def _height(labels: list[str]) -> int:
-    return 120 + 34 * len(labels)
+def _by_modifier(traces: list[Trace], x_title: str, modifiers: int) -> go.Figure:
+    figure = quick_figure(traces, x_title, "", 120 + 34 * modifiers)
+    figure["layout"]["xaxis"] |= {"tickformat": ".1~%", "hoverformat": ".1%"}
+    figure["layout"]["yaxis"] |= {"type": "category", "range": [modifiers - 0.5, -0.5]}
+    return finished(figure)

@@ -20,6 +20,8 @@ from elbowroom.wells import WellSet
 Shape = dict[str, Any]
 
 _SHADES = 20
+# Mixed, so that neither end of the scale always lies on top where laterals overlap.
+_PAINTING_ORDER = [7 * step % _SHADES for step in range(_SHADES)]
 # A dot is a square far smaller than a pixel under a wide stroke, so it keeps its size as the map zooms.
 _DOT_SHARE_OF_FIELD, _DOT_EXTRA_WIDTH = 2e-4, 3
 
@@ -43,6 +45,8 @@ def add_laterals(
     name: str = "",
 ) -> None:
     """These wells in one colour, as dots where they have only a location; `name` puts them in the legend."""
+    if not figure.data:  # with no trace at all, Plotly does not fit its axes to the shapes
+        figure.add_trace(unseen_points(np.empty((0, 2))))
     figure.layout.shapes += tuple(_well_shapes(wells, rows, length, colour, width, name))
     if name:
         figure.layout.showlegend = True
@@ -76,8 +80,9 @@ def well_map(
     high = max(high, low + 1e-9)
     shade = ((values - low) / (high - low) * _SHADES).clip(0, _SHADES - 1).astype(int)
     shapes = _well_shapes(wells, np.delete(np.arange(len(wells)), rows), length, MUTED, 0.6)
-    for level, colour in enumerate(sample_colorscale(list(scale), (np.arange(_SHADES) + 0.5) / _SHADES)):
-        shapes += _well_shapes(wells, rows[shade == level], length, colour, 1.6)
+    colours = sample_colorscale(list(scale), (np.arange(_SHADES) + 0.5) / _SHADES)
+    for level in _PAINTING_ORDER:
+        shapes += _well_shapes(wells, rows[shade == level], length, colours[level], 1.6)
     targets = well_targets(wells, rows, length)
     targets["hovertemplate"] = f"%{{text}}<br>{plain(title)}: %{{marker.color:{number_format}}}<extra></extra>"
     targets["marker"] |= {
@@ -89,6 +94,8 @@ def well_map(
     }
     layout = _map_layout(length, height) | {"shapes": shapes}
     layout["margin"]["r"] = 100
+    if len(rows := rows[np.isfinite(wells.points_ft[rows, 0])]):
+        layout["xaxis"]["range"], layout["yaxis"]["range"] = _around(wells, rows, length)
     return finished({"data": [targets], "layout": layout})
 
 
@@ -113,6 +120,14 @@ def _map_layout(length: Length, height: int) -> dict[str, Any]:
     return layout | {"dragmode": "pan"}
 
 
+def _around(wells: WellSet, rows: Ints, length: Length) -> list[list[float]]:
+    """The ranges of x and y that hold these wells. Left to Plotly, finding them takes another pass over every path."""
+    low, high = wells.points_ft[rows].min(axis=0), wells.points_ft[rows].max(axis=0)
+    margin_ft = 0.03 * (high - low) + 1.5 * FT_PER_MILE
+    ranges: list[list[float]] = (np.column_stack([low - margin_ft, high + margin_ft]) * map_scale(length)[1]).tolist()
+    return ranges
+
+
 def _well_shapes(wells: WellSet, rows: Ints, length: Length, colour: str, width: float, name: str = "") -> list[Shape]:
     paths, drawn = _paths(wells, length)[rows], wells.laterals.drawn[rows]
     strokes = (("".join(paths[drawn]), width), ("".join(paths[~drawn]), width + _DOT_EXTRA_WIDTH))
@@ -126,8 +141,7 @@ def _well_shapes(wells: WellSet, rows: Ints, length: Length, colour: str, width:
 
 
 def _points(wells: WellSet, length: Length) -> Floats:
-    points_ft = stage(lambda: wells.frame.to_feet(wells.table.longitude, wells.table.latitude), "points", wells.digest)
-    return points_ft * map_scale(length)[1]
+    return wells.points_ft * map_scale(length)[1]
 
 
 def _paths(wells: WellSet, length: Length) -> np.ndarray:

@@ -104,9 +104,16 @@ def placing_map(study: Study, unit: Unit) -> go.Figure:
     x, y = ((centre + _outline(unit, unit.width_ft / 2) @ np.array(axes(unit.azimuth_deg))) * scale).T
     figure.add_scatter(x=x, y=y, mode="lines", fill="toself", line={"color": CAUSAL, "width": 3}, hoverinfo="skip")
     figure.add_annotation(
-        x=x.mean(), y=y.mean(), text="<b>The unit</b>", ax=50, ay=-50, bgcolor=CAUSAL, font_color="white"
+        x=x.mean(),
+        y=y.mean(),
+        text="<b>The unit</b>",
+        ax=50,
+        ay=-50,
+        arrowcolor=CAUSAL,
+        bgcolor=CAUSAL,
+        font_color="white",
     )
-    return figure.update_layout(showlegend=False, height=520)
+    return figure.update_layout(showlegend=False, height=460)
 
 
 def _outline(unit: Unit, half_width_ft: float) -> Floats:

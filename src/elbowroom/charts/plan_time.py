@@ -47,7 +47,7 @@ def type_curves_chart(study: Study, appraisal: Appraisal) -> go.Figure:
         ]
         for step in steps
     }
-    figure = _curves(np.arange(months + 1.0), curves, f"Mean cumulative for each well ({study.outcome.unit})", ",.3~r")
+    figure = _curves(np.arange(months + 1.0), curves, f"Mean cumulative ({study.outcome.unit})", ",.3~r")
     backed = plan_basis(study).history_months or profile.window_months
     shade = {"type": "rect", "yref": "paper", "x0": backed, "x1": months, "y0": 0, "y1": 1, "line": {"width": 0}}
     label = {"x": months, "xanchor": "right", "yref": "paper", "y": 0.03, "showarrow": False, "font": {"color": MUTED}}
@@ -63,7 +63,7 @@ def observed_type_curves_chart(study: Study) -> go.Figure | None:
         return None
     curves = {name: table[name].to_numpy() for name in table}
     return finished(
-        _curves(table.index.to_numpy(float), curves, "Cumulative (% of stand-alone over the window)", ".0%")
+        _curves(table.index.to_numpy(float), curves, "Cumulative (% of a lone well's outcome)", ".0%")
     )
 
 

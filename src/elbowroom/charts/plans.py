@@ -103,7 +103,7 @@ def added_well_chart(appraisal: Appraisal) -> go.Figure:
         bars = {"type": "bar", "x": x[rows], "y": added[rows], "name": name, "marker": {"color": colour}}
         traces.append(bars | {"width": 0.6 * np.diff(x).min(), "texttemplate": "%{y:.0%}", "hoverinfo": "skip"})
     traces.append(line(x, average, "Average well", TRUTH, hovertemplate="%{y:.0%}"))
-    figure = quick_figure(traces, _ACROSS, "Share of a stand-alone well's volume (%)", 340)
+    figure = quick_figure(traces, _ACROSS, "Share of a lone well's volume (%)", 340)
     figure["layout"]["yaxis"]["tickformat"] = ".0%"
     figure["layout"]["barmode"] = "overlay"
     return finished(figure)

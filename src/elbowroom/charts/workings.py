@@ -1,5 +1,7 @@
 """How the fit works, and how far its answer moves."""
 
+from textwrap import wrap
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -40,7 +42,7 @@ def residual_chart(study: Study) -> go.Figure:
     """Unexpected production against unexpected crowding: the slope is the effect."""
     wells = study.result.wells
     crowding, surprise = (wells.exposure - wells.expected_exposure).to_numpy(), wells.yield_surprise.to_numpy()
-    figure = new_figure("Crowding beyond what was expected (close neighbours)", "Production against expected (%)")
+    figure = new_figure("Unexpected crowding (extra close neighbours)", "Unexpected production (%)")
     shown = slice(None, None, len(wells) // _MAX_DOTS + 1)
     dots = {"color": faded(MUTED, 0.3), "size": 4}
     figure.add_scatter(x=crowding[shown], y=np.expm1(surprise[shown]), mode="markers", marker=dots, name="Wells")
@@ -51,7 +53,7 @@ def residual_chart(study: Study) -> go.Figure:
         x=means.crowding,
         y=np.expm1(means.yield_surprise),
         mode="lines+markers",
-        name="Average of similar wells",
+        name="Their average",
         line={"color": CAUSAL, "width": 3},
         marker={"size": 9},
     )
@@ -66,10 +68,9 @@ def alternatives_chart(study: Study) -> go.Figure:
         values["Comparing wells within pads only"] = fit.finding.within_pads.value
     values["Comparing whole pads only"] = fit.finding.between_pads.value
     headline = fit.finding.headline
-    figure = new_figure("Average well's loss (%)", height=100 + 28 * len(values))
+    figure = new_figure("Average well's loss (%)", height=110 + 42 * len(values))
     figure.add_vrect(headline.low, headline.high, fillcolor=faded(CAUSAL), line_width=0)
     figure.add_vline(headline.value, line={"color": CAUSAL, "width": 1})
-    figure.add_scatter(
-        x=list(values.values()), y=list(values), mode="markers", marker={"color": CAUSAL, "size": 10}, name=""
-    )
+    labels = ["<br>".join(wrap(label, 24)) for label in values]
+    figure.add_scatter(x=list(values.values()), y=labels, mode="markers", marker={"color": CAUSAL, "size": 10}, name="")
     return figure.update_xaxes(tickformat=".0%", rangemode="tozero").update_yaxes(autorange="reversed")

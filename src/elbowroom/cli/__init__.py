@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
+import atexit
 import gc
 import sys
 
@@ -20,6 +21,7 @@ for module in (dashboard, wells, studies, validation, geology):
 
 def main() -> None:
     gc.set_threshold(50_000)  # at the default, collecting takes a fifth of the time spent importing
+    atexit.register(gc.freeze)  # and a last collection would add a third of a second
     try:
         app(sys.argv[1:] or ["app"], prog_name="elbowroom")
     except Refusal as refusal:

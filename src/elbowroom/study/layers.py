@@ -21,6 +21,14 @@ class Layer(StrEnum):
     BEST_COUNT = "Best wells per section"
 
 
+LAYERS_EXPLAINED = (
+    "**Loss as drilled** is to each well's real neighbours. **Loss at a spacing** puts every well in the same even "
+    "row, so that only rock and completion differ. **Forest's own estimate** comes from the causal forest alone: "
+    "decision trees that sort pads by how hard neighbours hit them, which is one part of the answer. **Uncertainty** "
+    "is the width of the 95% interval. **Best wells per section** uses What-if's prices and costs."
+)
+
+
 @dataclass(frozen=True, eq=False)
 class Colouring:
     """A value for each fitted well."""
@@ -38,7 +46,7 @@ def colouring(study: Study, layer: Layer, spacing_ft: float, plan: Plan | None =
         case Layer.AS_DRILLED:
             return Colouring("Loss as drilled", wells.loss.to_numpy())
         case Layer.FOREST:
-            return Colouring("Loss as drilled, by the forest alone", wells.forest_loss.to_numpy())
+            return Colouring("Loss as drilled, by the causal forest alone", wells.forest_loss.to_numpy())
         case Layer.UNCERTAINTY:
             return Colouring("Width of the loss's 95% interval", (wells.loss_high - wells.loss_low).to_numpy())
         case Layer.BEST_COUNT:
@@ -59,7 +67,7 @@ def colouring_sentence(study: Study, colours: Colouring, shown: Flags) -> str:
     if not shown.any():
         return "No fitted well matches these filters."
     if not len(values):
-        return "No forest was grown: that takes an effect, effect modifiers and at least 60 pads."
+        return "No forest was grown: that takes an effect, rock or completion columns, and at least 60 pads."
     low, high = (format(end, colours.number_format) for end in np.quantile(values, [0.1, 0.9]))
     doubt = "" if study.result.forecaster.loss.detected else " No loss here can be told from zero."
     return f"{colours.title} runs from {low} to {high} for eight in ten of these wells.{doubt}"

@@ -51,7 +51,7 @@ def trust_sentence(study: Study) -> str:
 def variation_sentence(study: Study) -> str:
     variation = study.result.forecaster.loss.variation
     if variation.forest is None or not study.result.forecaster.loss.detected:
-        return "There is too little effect, or too few pads or modifiers, to say how the loss varies between wells."
+        return "There is too little effect, or too few pads or columns, to say how the loss varies between wells."
     if variation.is_real:
-        return "The variation is real: pads predicted to be hit harder were hit harder when held out of the fit."
-    return "The variation may be noise: it did not predict held-out pads clearly better than one common curve."
+        return "The variation is real: pads that were hidden from the fit were hit harder where it said they would be."
+    return "The variation may be noise: on pads hidden from the fit, it did not clearly beat one curve for all."

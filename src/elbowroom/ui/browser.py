@@ -1,4 +1,4 @@
-"""The little that the browser must do beyond what Streamlit offers."""
+"""The window around the pages, and the little that the browser must do beyond what Streamlit offers."""
 
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,9 @@ _STYLE = """
 
 
 def prepare_browser() -> None:
+    # Streamlit fetches an emoji or Material page icon from the internet, so this is our own.
+    icon = Path(__file__).with_name("icon.svg").read_text()
+    st.set_page_config(page_icon=icon, layout="wide", initial_sidebar_state=240)
     st.html(_markup(), unsafe_allow_javascript=True)
 
 

@@ -1,4 +1,4 @@
-"""The Effects map's filters, and its panel for one well."""
+"""The Effects map's controls, and its panel for one well."""
 
 import numpy as np
 import streamlit as st
@@ -7,8 +7,28 @@ from elbowroom.arrays import Flags
 from elbowroom.charts.curves import well_chart
 from elbowroom.phrases import percent
 from elbowroom.study.core import Study
-from elbowroom.study.curves import analogues
+from elbowroom.study.curves import analogues, spacing_range_ft, usual_spacing_ft
+from elbowroom.study.layers import LAYERS_EXPLAINED, Layer
 from elbowroom.ui.elements import inert, show_chart
+
+
+def layer_choice() -> Layer:
+    names = [layer.value for layer in Layer]
+    chosen = st.segmented_control(
+        "Colour by", names, default=names[0], required=True, help=LAYERS_EXPLAINED, key="layer", bind="query-params"
+    )
+    return Layer(chosen)
+
+
+def spacing_choice(study: Study) -> float:
+    """In feet, though the slider is in the visitor's unit."""
+    length = study.length
+    least, most = (int(round(end, -1)) for end in length.from_ft(spacing_range_ft(study)[[0, -1]]))
+    usual = int(np.clip(round(length.from_ft(usual_spacing_ft(study))), least, most))
+    shown = st.slider(
+        f"Spacing ({length.symbol})", least, most, usual, 10, key=f"at_{length.symbol}", bind="query-params"
+    )
+    return length.to_ft(float(shown))
 
 
 def well_filters(study: Study) -> Flags:
@@ -34,7 +54,7 @@ def well_filters(study: Study) -> Flags:
 def well_panel(study: Study, well: int) -> None:
     """`well` is a position in the sample."""
     row = study.result.wells.iloc[well]
-    forest = f" The forest alone says {percent(row.forest_loss)}." if np.isfinite(row.forest_loss) else ""
+    forest = f" The causal forest alone says {percent(row.forest_loss)}." if np.isfinite(row.forest_loss) else ""
     st.markdown(
         f"**{inert(row.well_id)}** loses **{percent(row.loss)}** ({percent(row.loss_low)} to {percent(row.loss_high)})"
         f": {percent(row.sibling_loss)} to siblings and {percent(row.parent_loss)} to parents.{forest}"
@@ -43,8 +63,8 @@ def well_panel(study: Study, well: int) -> None:
     similar = analogues(study, well, count=5)
     if similar.empty:
         return
-    st.caption("Analogues: a well from each pad that the forest leans on most for this one.")
-    shares = {"weight": "Forest weight", "loss": "Loss as drilled"}
+    st.caption("Analogues: wells on the pads most like this one in rock and completion.")
+    shares = {"weight": "Weight in its estimate", "loss": "Loss as drilled"}
     st.dataframe(
         similar[["well_id", *shares]].assign(**{name: 100 * similar[name] for name in shares}),
         hide_index=True,

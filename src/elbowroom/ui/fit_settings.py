@@ -35,7 +35,7 @@ def fit_form(study: Study) -> None:
     with right:
         where = filter_choice(study)
     picked_controls = st.multiselect(
-        "Controls",
+        "Controls: what to hold equal between wells",
         usable,
         controls,
         title,
@@ -44,7 +44,7 @@ def fit_form(study: Study) -> None:
         "Location is always a control. Spacing measures and anything derived from production must not be.",
     )
     picked_modifiers = st.multiselect(
-        "Effect modifiers",
+        "Effect modifiers: what may change the size of the loss",
         usable,
         modifiers,
         title,

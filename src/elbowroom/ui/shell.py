@@ -29,7 +29,6 @@ PAGES = {
     "Decide": [("what_if", "What-if", "tune")],
     "Check": [("validation", "Validation", "fact_check")],
 }
-# Streamlit fetches an emoji or Material page icon from the internet, so these are our own.
 _ICON, _LOGO = (Path(__file__).with_name(name).read_text() for name in ("icon.svg", "logo.svg"))
 
 
@@ -41,7 +40,7 @@ def run(pages_folder: Path) -> None:
         for group, pages in PAGES.items()
     }
     page = st.navigation(menu, expanded=True)
-    st.set_page_config(f"{page.title} · Elbowroom", _ICON, layout="wide", initial_sidebar_state=240)
+    st.set_page_config(f"{page.title} · Elbowroom")
     st.logo(_LOGO, size="large", icon_image=_ICON)
     admit()
     # One container whatever it holds, so that a message up here does not redraw the page below.

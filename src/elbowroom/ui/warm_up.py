@@ -57,10 +57,11 @@ def _warm(study: "Study") -> None:
     with _importing:
         importlib.import_module("sklearn.ensemble")
         from elbowroom.charts.effects import loss_map
+        from elbowroom.study.accounts import Accounts
         from elbowroom.study.curves import drivers
         from elbowroom.study.geology_defaults import warm_facies, warm_surfaces
         from elbowroom.study.plans import default_plan, plain_forest
         from elbowroom.study.strata import stratify
-    for work in (stratify, loss_map, drivers, default_plan, plain_forest, warm_surfaces, warm_facies):
+    for work in (stratify, loss_map, drivers, default_plan, plain_forest, Accounts.of, warm_surfaces, warm_facies):
         with suppress(Refusal):  # the page gives the reason
             work(study)

@@ -33,6 +33,9 @@ from elbowroom.study.plans import plain_volumes, plan_basis
 from elbowroom.ui.elements import inert, show_chart
 from elbowroom.workspace.exports import excel_bytes
 
+# With these columns the table of counts is wider than a laptop.
+_ONLY_IN_EXCEL = ("Per section", "Average well", "IRR (", "NPV per", "Lifetime", "Taken from")
+
 
 def layout_title(study: Study, appraisal: Appraisal) -> None:
     shown, npv = appraisal.shown, appraisal.worth.npv
@@ -105,7 +108,9 @@ def wells_view(study: Study, appraisal: Appraisal) -> None:
 def last_well_view(study: Study, appraisal: Appraisal) -> None:
     st.markdown(inert(last_well(appraisal)))
     show_chart(added_well_chart(appraisal), "added_well")
-    show_table(counts_table(study, appraisal))
+    table = counts_table(study, appraisal)
+    show_table(table[[name for name in table if not name.startswith(_ONLY_IN_EXCEL)]])
+    st.caption("Plan in Excel also gives each count's IRR, recovery and cost to existing wells.")
 
 
 def time_view(study: Study, appraisal: Appraisal) -> None:
