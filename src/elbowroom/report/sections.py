@@ -35,7 +35,7 @@ def finding(study: Study) -> Section:
 def paradox(study: Study) -> Section:
     strata = stratify(study)
     reading = (
-        "Both panels hold the same wells. Operators tend to drill tightest in the best rock, so one line through all "
+        "Both panels hold the same wells. Where operators drilled tightest in the best rock, one line through all "
         "wells credits the rock to the spacing. Comparing only wells in similar rock takes much of that away."
     )
     return Section(paradox_sentence(strata), [paradox_chart(strata, height=440), reading])
