@@ -7,7 +7,15 @@ from elbowroom.study.facies import facies_sentence
 from elbowroom.ui.elements import answer, inert, refusals, show_chart, table_downloads
 from elbowroom.ui.geology import facies_tabs
 from elbowroom.ui.geology.log_inputs import ask_for_logs, choose_model, follow_upload, log_upload, wells_read
-from elbowroom.ui.geology.state import SYNTHETIC, current_logs, follow_join, linked_choice, show_tabs, worked
+from elbowroom.ui.geology.state import (
+    SYNTHETIC,
+    current_logs,
+    follow_join,
+    linked_choice,
+    mark_example,
+    show_tabs,
+    worked,
+)
 from elbowroom.ui.session import current_study
 
 follow_join()
@@ -16,6 +24,7 @@ study, logged = current_study(), current_logs()
 if logged is None:
     ask_for_logs()
     st.stop()
+mark_example(logged.synthetic)
 finding = st.container()
 logs = {log.name: log for log in logged.logs}
 with st.container(horizontal=True, vertical_alignment="bottom"):

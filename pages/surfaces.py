@@ -9,7 +9,7 @@ from elbowroom.study.geology import map_surface
 from elbowroom.study.surfaces import surface_sentence
 from elbowroom.ui.elements import answer, inert, show_chart
 from elbowroom.ui.geology import surface_tabs
-from elbowroom.ui.geology.state import SYNTHETIC, follow_join, join_button, show_tabs, worked
+from elbowroom.ui.geology.state import SYNTHETIC, follow_join, join_button, mark_example, show_tabs, worked
 from elbowroom.ui.geology.surface_inputs import choose_layer, choose_method, fault_upload
 from elbowroom.ui.session import current_study
 
@@ -22,6 +22,8 @@ with controls:
         mapped = choose_method(layer) if layer else None
     finally:
         fault_upload()  # faults that are refused must still be removable
+with finding:
+    mark_example(synthetic)
 if mapped is None or (grid := worked(mapped.grid)) is None:
     st.stop()
 

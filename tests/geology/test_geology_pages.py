@@ -45,10 +45,10 @@ def test_a_field_with_no_logs_is_asked_for_them_and_may_try_an_example_that_cann
     assert "Logged wells" not in labelled(switch(app, "surfaces").selectbox, "Control points").options
     labelled(switch(app, "facies").button, "Try a synthetic example").click().run()
     assert labelled(app.selectbox, "Well").value == "Pilot 1"
-    assert any("made-up pilot wells" in caption.value for caption in app.caption)
+    assert any("Synthetic example" in text.value for text in app.markdown)
     labelled(switch(app, "surfaces").selectbox, "Control points").select("Logged wells").run()
     assert labelled(app.button, "Add to the well table").disabled
-    labelled(switch(app, "facies").button, "Put these logs away").click().run()
+    labelled(switch(app, "facies").button, "Close the example").click().run()
     assert "needs well logs" in app.info[0].value
 
 

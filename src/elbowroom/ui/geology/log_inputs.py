@@ -14,7 +14,7 @@ from elbowroom.geology.logs.log import LogSet
 from elbowroom.intake.sources import Source
 from elbowroom.study.facies import FaciesStudy
 from elbowroom.study.geology import demo_pilots
-from elbowroom.ui.geology.state import KEPT, kept_choice, key_among, linked_choice
+from elbowroom.ui.geology.state import KEPT, kept_choice, key_among, linked_choice, take_logs
 from elbowroom.ui.jobs import follow_job, start_job
 
 NO_LABEL = "Peaks of density"
@@ -44,7 +44,7 @@ def ask_for_logs() -> None:
         "Try a synthetic example",
         icon=":material/science:",
         help="Made-up pilot wells. They cannot be added to your study.",
-        on_click=lambda: _take_logs(demo_pilots()),
+        on_click=lambda: take_logs(demo_pilots()),
     )
 
 
@@ -52,7 +52,7 @@ def log_upload() -> None:
     with st.popover("Upload logs", icon=":material/upload:"):
         _upload_form()
         if "logged" in st.session_state:
-            st.button("Put these logs away", on_click=_take_logs, args=(None,))
+            st.button("Put these logs away", on_click=take_logs, args=(None,))
 
 
 def _upload_form() -> None:
@@ -72,14 +72,7 @@ def _upload_form() -> None:
 
 def follow_upload() -> None:
     if (logged := follow_job("logs")) is not None:
-        _take_logs(logged)
-
-
-def _take_logs(logged: LogSet | None) -> None:
-    for key in ("logged", "picks", "peaks", "facies_study"):
-        st.session_state.pop(key, None)
-    if logged is not None:
-        st.session_state.logged = logged
+        take_logs(logged)
 
 
 def choose_model(logged: LogSet) -> FaciesStudy:

@@ -26,6 +26,22 @@ def current_logs() -> LogSet | None:
     return logged or (demo_pilots() if is_demo(current_study()) else None)
 
 
+def take_logs(logged: LogSet | None) -> None:
+    """In place of the last ones, and of whatever was taught on them."""
+    for key in ("logged", "picks", "peaks", "facies_study"):
+        st.session_state.pop(key, None)
+    if logged is not None:
+        st.session_state.logged = logged
+
+
+def mark_example(synthetic: bool) -> None:
+    """Above the page's answer, where made-up logs are shown in a study that is not the demo."""
+    if synthetic and not is_demo(current_study()):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(":orange-badge[Synthetic example] These logs are made up, and say nothing about your field.")
+            st.button("Close the example", on_click=take_logs, args=(None,))
+
+
 def faults_among(logged: LogSet | None) -> Lines | None:
     """Faults uploaded on the Surfaces page, or else those that came with the logs."""
     uploaded: Lines | None = st.session_state.get("faults")
