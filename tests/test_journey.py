@@ -43,23 +43,48 @@ def test_a_newcomer_lands_on_the_fitted_demo_and_every_page_says_that_it_is_synt
     page.context.close()
 
 
-def test_clicking_a_well_on_the_effects_map_shows_that_well(visitor):
+# The place on screen, and the name, of the westernmost well in view.
+WESTERNMOST = """plot => {
+    const wells = plot._fullData.find(trace => trace.customdata), {xaxis, yaxis} = plot._fullLayout;
+    const within = (value, {range}) => range[0] < value && value < range[1];
+    const seen = [...wells.x.keys()].filter(at => within(wells.x[at], xaxis) && within(wells.y[at], yaxis));
+    const west = seen.sort((one, other) => wells.x[one] - wells.x[other])[0], box = plot.getBoundingClientRect();
+    return [box.x + xaxis._offset + xaxis.l2p(wells.x[west]), box.y + yaxis._offset + yaxis.l2p(wells.y[west])];
+}"""
+
+
+def test_clicking_a_well_on_the_zoomed_effects_map_shows_that_well_and_keeps_the_zoom(visitor):
     page = visitor()
     go_to(page, "Effects map")
     plot = page.locator(".js-plotly-plot").first
-    plot.locator("canvas").first.wait_for(state="attached")
-    x, y, name = plot.evaluate(
-        """plot => {
-            const wells = plot._fullData.find(trace => trace.customdata), {xaxis, yaxis} = plot._fullLayout;
-            const west = wells.x.indexOf(Math.min(...wells.x)), box = plot.getBoundingClientRect();
-            return [box.x + xaxis._offset + xaxis.l2p(wells.x[west]), box.y + yaxis._offset + yaxis.l2p(wells.y[west]),
-                    wells.text[west]];
-        }"""
-    )
-    page.mouse.move(x - 3, y)
-    page.wait_for_timeout(500)
-    page.mouse.click(x - 2, y, delay=100)
+
+    def miles_across():
+        settle(page)
+        return plot.evaluate("plot => plot._fullLayout.xaxis.range[1] - plot._fullLayout.xaxis.range[0]")
+
+    plot.hover()
+    whole = miles_across()
+    plot.locator('[data-title="Zoom in"]').click()
+    assert miles_across() == pytest.approx(whole / 2)
+    x, y = plot.evaluate(WESTERNMOST)
+    page.mouse.move(x + 1, y)
+    name = plot.locator(".hovertext .line").first.text_content()
+    page.wait_for_timeout(200)  # Plotly drops a click that comes within 50 ms of the pointer's last move
+    page.mouse.down()
+    page.mouse.up()
     expect(page.get_by_test_id("stMain")).to_contain_text(f"{name} loses")
+    assert miles_across() == pytest.approx(whole / 2)
+    page.context.close()
+
+
+def test_a_name_that_looks_like_links_and_emoji_stays_text(visitor):
+    page, name = visitor(), "a@b.test http://c.test www.d.test :smile: [e](f) **g**"
+    go_to(page, "Studies and report")
+    page.get_by_role("textbox", name="Name").fill(name)
+    page.keyboard.press("Enter")
+    header = page.get_by_test_id("stCaptionContainer").filter(has_text="b.test").first
+    assert name in header.inner_text().replace("\N{WORD JOINER}", "")
+    expect(header.get_by_role("link")).to_have_count(0)
     page.context.close()
 
 

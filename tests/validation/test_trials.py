@@ -165,7 +165,10 @@ def test_validate_writes_a_row_for_each_model_and_scheme(small, tmp_path, capsys
     assert crossed.rmse[Model.CAUSAL] < crossed.rmse[Model.OFFSET_AVERAGE]
 
 
-@pytest.mark.parametrize(("out", "cause"), [("small.elbowroom", "would overwrite"), ("absent/m.csv", "no folder")])
+@pytest.mark.parametrize(
+    ("out", "cause"),
+    [("small.elbowroom", "would overwrite"), ("absent/m.csv", "no folder"), ("m.pdf", ".csv or .xlsx")],
+)
 def test_validate_refuses_a_bad_output_before_any_work(tmp_path, out, cause):
     (tmp_path / "small.elbowroom").write_text("kept")
     assert cause in run_command("validate", tmp_path / "small.elbowroom", "--out", tmp_path / out)

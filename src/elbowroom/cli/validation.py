@@ -22,10 +22,11 @@ def validate(
     from elbowroom.validation.schemes import Scheme
     from elbowroom.validation.trials import trial_name
     from elbowroom.validation.workers import usual_workers
-    from elbowroom.workspace.exports import write_table
+    from elbowroom.workspace.exports import check_ending, write_table
     from elbowroom.workspace.study_file import load_study
 
     spare(out, study)
+    check_ending(out)
     if not out.parent.is_dir():  # said now, not after minutes of fitting
         raise Refusal(f"{out.name} could not be written: there is no folder {out.parent}.")
     loaded = load_study(study)

@@ -13,10 +13,14 @@ from elbowroom.digest import digest
 from elbowroom.errors import Refusal
 from elbowroom.workspace.exports import csv_bytes, excel_bytes
 
+# Streamlit looks for addresses and emoji codes once the escapes are gone, so an invisible character breaks them up.
+_FOUND_AFTER_ESCAPING = re.compile(r"@(?=[\w-])|:(?=//|[\w+-]+:)|www(?=\.)", re.IGNORECASE)
+
 
 def inert(text: object) -> str:
     """`text` with all Markdown, links, emoji codes and maths switched off."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    joined = _FOUND_AFTER_ESCAPING.sub("\\g<0>\N{WORD JOINER}", " ".join(str(text).split()))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
 
 
 def answer(sentence: str) -> None:

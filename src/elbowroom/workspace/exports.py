@@ -96,14 +96,21 @@ def geopackage_bytes(table: pd.DataFrame, wells: pd.DataFrame, layer: str = "wel
     return buffer.getvalue()
 
 
+def check_ending(path: Path, has_wells: bool = False) -> None:
+    """Refuses a name that `write_table` would, so that a long job can ask first."""
+    ending = path.suffix.lower()
+    if ending in _OTHER_FORMATS and not (ending == ".gpkg" and has_wells):
+        endings = ".csv, .xlsx or .gpkg" if has_wells else ".csv or .xlsx"
+        raise Refusal(f"This table cannot be written as {ending}. End the file's name with {endings}.")
+
+
 def write_table(table: pd.DataFrame, path: Path, wells: pd.DataFrame | None = None) -> None:
     """As Excel or CSV by the file's ending, or as a GeoPackage where `wells` places each row."""
-    ending = path.suffix.lower()
-    if ending == ".gpkg" and wells is not None:
-        content = geopackage_bytes(table, wells)
-    elif ending in _OTHER_FORMATS:
-        endings = ".csv or .xlsx" if wells is None else ".csv, .xlsx or .gpkg"
-        raise Refusal(f"This table cannot be written as {ending}. End the file's name with {endings}.")
-    else:
-        content = excel_bytes({"Elbowroom": table}) if ending == ".xlsx" else csv_bytes(table)
-    write_atomically(path, content)
+    check_ending(path, wells is not None)
+    match path.suffix.lower():
+        case ".gpkg":
+            write_atomically(path, geopackage_bytes(table, wells))
+        case ".xlsx":
+            write_atomically(path, excel_bytes({"Elbowroom": table}))
+        case _:
+            write_atomically(path, csv_bytes(table))
