@@ -24,11 +24,10 @@ with cost:
     st.markdown(f"**What does the usual {study.length.text(usual_spacing_ft(study))} cost?**")
     if fit.forecaster.loss.detected:
         effects = separate_effects(study)
-        for label, case in (
-            ("Siblings on both sides", effects.loc["inside"]),
-            ("One 5-year-old parent", effects.loc["old"]),
-        ):
-            st.markdown(f"{label}: **{percent(case.loss)}** ({percent(case.loss_low)} to {percent(case.loss_high)})")
+        for key, label in (("inside", "Siblings on both sides"), ("old", "One 5-year-old parent")):
+            if key in effects.index:
+                loss, low, high = map(percent, effects.loc[key, ["loss", "loss_low", "loss_high"]])
+                st.markdown(f"{label}: **{loss}** ({low} to {high})")
     else:
         st.markdown("These wells do not show a loss at this or any other spacing.")
     st.page_link("pages/effects.py", label="See where it hurts most", icon=":material/map:")

@@ -6,6 +6,7 @@ import pytest
 from dashboard import run_page, switch
 from fields import field, with_table
 
+from elbowroom.report import sections
 from elbowroom.study import core
 from elbowroom.study.core import Study
 from elbowroom.study.layers import Layer
@@ -28,6 +29,15 @@ def test_every_view_draws_without_refitting(study, monkeypatch):
 def test_with_no_effect_no_page_claims_one(page):
     sentence = run_page(page, Study(field(size=0).wells).fitted()).subheader[0].value
     assert "told from zero" in sentence
+
+
+def test_wells_with_no_parents_are_given_no_cost_of_a_parent(study):
+    wells = field(400).wells
+    together = Study(with_table(wells, first_production_date=wells.table.first_production_date.min())).fitted()
+    for fitted, shown in ((study, True), (together, False)):
+        assert any("5-year-old parent" in text.value for text in run_page("overview", fitted).markdown) == shown
+        assert any("-year-old parent" in c.proto.spec for c in run_page("fit", fitted).get("plotly_chart")) == shown
+        assert ("five-year-old parent" in sections.curves(fitted).answer) == shown
 
 
 def test_choosing_controls_and_pressing_fit_gives_a_new_fit():

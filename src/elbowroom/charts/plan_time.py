@@ -62,9 +62,7 @@ def observed_type_curves_chart(study: Study) -> go.Figure | None:
     if table is None:
         return None
     curves = {name: table[name].to_numpy() for name in table}
-    return finished(
-        _curves(table.index.to_numpy(float), curves, "Cumulative (% of a lone well's outcome)", ".0%")
-    )
+    return finished(_curves(table.index.to_numpy(float), curves, "Cumulative (% of a lone well's outcome)", ".0%"))
 
 
 def _curves(months: Floats, curves: dict[str, Floats], y_title: str, number_format: str) -> dict[str, Any]:

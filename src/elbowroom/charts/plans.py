@@ -175,8 +175,8 @@ def _greyed(appraisal: Appraisal) -> dict[str, Any]:
     change = np.flatnonzero(np.diff(np.r_[False, [bool(doubt) for doubt in doubts[:steps]], False]))
     grey = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "fillcolor": faded(MUTED, 0.16), "line": {"width": 0}}
     shapes = [grey | {"x0": edges[start], "x1": edges[end]} for start, end in change.reshape(-1, 2)]
-    if not shapes:
-        return {"annotations": []}
+    if not shapes or doubts[appraisal.best]:  # the page then gives the reason, and the best count's flag lies here
+        return {"shapes": shapes, "annotations": []}
     corner = {"x": shapes[-1]["x1"], "xanchor": "right", "yref": "paper", "y": 0.4, "showarrow": False}
     note = {
         "text": "<br>".join(wrap(doubts[change[-1] - 1], 26)),

@@ -15,6 +15,7 @@ from elbowroom.report.document import Block, Section
 from elbowroom.study.accounts import Accounts
 from elbowroom.study.core import Study
 from elbowroom.study.curves import drivers, separate_effects, usual_spacing_ft
+from elbowroom.study.evidence import NO_PARENTS, shows_parents
 from elbowroom.study.spacing import rules_sentence
 from elbowroom.study.strata import paradox_sentence, stratify
 from elbowroom.study.validation_wording import validation_method, validation_sentence
@@ -49,12 +50,12 @@ def curves(study: Study) -> Section:
     if not study.result.forecaster.loss.detected:
         return Section("These wells show no clear loss at any spacing.", [spacing_chart(study), reading])
     effects = separate_effects(study).loss
-    answer = (
-        f"At the usual {study.length.text(usual_spacing_ft(study))}, siblings on both sides cost a well "
-        f"{percent(effects['inside'])}, and one five-year-old parent costs it {percent(effects['old'])}."
-    )
+    usual = study.length.text(usual_spacing_ft(study))
+    siblings = f"At the usual {usual}, siblings on both sides cost a well {percent(effects['inside'])}"
+    if not shows_parents(study):
+        return Section(f"{siblings}.", [spacing_chart(study), reading, NO_PARENTS, separate_effects_chart(study)])
     blocks = [spacing_chart(study), reading, parent_distance_chart(study), separate_effects_chart(study)]
-    return Section(answer, blocks)
+    return Section(f"{siblings}, and one five-year-old parent costs it {percent(effects['old'])}.", blocks)
 
 
 def where(study: Study) -> Section:

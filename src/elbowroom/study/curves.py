@@ -10,6 +10,7 @@ from elbowroom.causal.curves import beside_parents, beside_sibling, row_of_sibli
 from elbowroom.causal.losses import Z95, Losses, LossModel, Traits, as_loss
 from elbowroom.study.cache import stage
 from elbowroom.study.core import Study
+from elbowroom.study.evidence import shows_parents, shows_stacking
 from elbowroom.units import FT_PER_MILE
 
 PARENT_YEARS = 3.0
@@ -92,7 +93,10 @@ def free_curve(study: Study) -> pd.DataFrame:
 
 
 def separate_effects(study: Study) -> pd.DataFrame:
-    """An average well's loss in textbook surroundings, one change at a time: case, loss, loss_low, loss_high."""
+    """An average well's loss in textbook surroundings, one change at a time: case, loss, loss_low, loss_high.
+
+    Kinds of neighbour that these wells lack are left out.
+    """
     usual, rules, length = np.array([usual_spacing_ft(study)]), study.settings.spacing, study.length
     at, above = (
         length.text(usual[0]),
@@ -108,7 +112,9 @@ def separate_effects(study: Study) -> pd.DataFrame:
         f"Two 5-year-old parents, {at} away": beside_parents(usual, 5.0, (-1, 1)),
     }
     pairs = pd.concat([rows.assign(well=case) for case, rows in enumerate(cases.values())])
-    return _losses(study, pairs, len(cases)).table().assign(case=list(cases)).set_axis(_CASE_KEYS)
+    table = _losses(study, pairs, len(cases)).table().assign(case=list(cases)).set_axis(_CASE_KEYS)
+    unmeasured = ["young", "old", "two"] * (not shows_parents(study)) + ["higher"] * (not shows_stacking(study))
+    return table.drop(unmeasured)
 
 
 def bounded_loss(study: Study, spacing_ft: float, traits: Traits) -> Floats:

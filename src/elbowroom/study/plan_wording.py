@@ -7,6 +7,7 @@ from elbowroom.phrases import percent
 from elbowroom.planning.appraisal import Appraisal, Worth
 from elbowroom.planning.basis import MEASURED, SET
 from elbowroom.study.core import Study
+from elbowroom.study.evidence import NO_PARENTS, shows_parents
 
 _MARGINAL_CHANCE = 0.25
 PLAIN_FOREST_IS = (
@@ -92,6 +93,8 @@ def caveats(study: Study, appraisal: Appraisal) -> list[str]:
         found.append(f"{doubts[best]}.{reach}")
     elif best + 1 < appraisal.layouts.steps and doubts[best + 1]:
         found.append("The best count is at the edge of the data: similar rock has not been drilled any tighter.")
+    if appraisal.plan.parents.count and not shows_parents(study):
+        found.append(f"{NO_PARENTS} The added parents' cost is an assumption.")
     if (chance := appraisal.chance_best[0]) >= _MARGINAL_CHANCE:
         found.append(f"The unit is marginal: there is a {percent(chance)} chance that no new well pays.")
     return found

@@ -24,7 +24,8 @@ def spacing_sentence(study: Study) -> str:
     if np.isnan(nearest):
         return "No well has a neighbour in its own zone under these thresholds."
     typical = f"The typical well {when} its nearest same-zone neighbour {study.length.text(nearest)} away"
-    if when == "has":
+    # Ready-made columns that name no parent do not say that there is none.
+    if when == "has" or (study.pairs.assumed.all() and not (measures.relation == "Child").any()):
         return f"{typical}."
     children, alone = (percent((measures.relation == kind).mean()) for kind in ("Child", STAND_ALONE))
     wells = "wells" if len(measures) == len(study.wells) else f"the {len(measures):,} measured wells"
