@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from elbowroom.charts.strata import paradox_chart
 from elbowroom.errors import Refusal
 from elbowroom.study.binning import Binning, cut, typed_edges
 from elbowroom.study.strata import (
+    MOST_DOTS,
     confounders,
     confounding,
     paradox_sentence,
@@ -117,6 +119,19 @@ def test_feet_and_metres_tell_the_same_story(study):
     metric = study.edited(settings=study.settings.but(length_unit="m"))
     per_100_ft, per_50_m = (stratify(each, "nearest_ft").within.slope for each in (study, metric))
     assert per_50_m == approx(per_100_ft * 50 / 30.48)
+
+
+def test_the_dots_are_wells_and_both_panels_show_the_same_ones(study):
+    strata = stratify(study, "nearest_ft")
+    shapes = paradox_chart(strata).layout.shapes
+    left, right = (
+        sorted(start for shape in shapes if shape.xref == axis for start in re.findall("M(.*?),(.*?)H", shape.path))
+        for axis in ("x", "x2")
+    )
+    wells = zip(-100 * strata.wells.measure, np.exp(strata.wells.outcome), strict=True)
+    assert left == right
+    assert len(left) == min(MOST_DOTS, len(strata.stratum))
+    assert set(left) <= {(f"{x:.6g}", f"{y:.6g}") for x, y in wells}
 
 
 def test_the_drawn_line_has_the_stated_slope(study):

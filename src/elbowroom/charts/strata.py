@@ -27,6 +27,7 @@ from elbowroom.study.strata import MOST_DOTS, Strata, change_text
 
 _DASHES = ("solid", "dash", "dashdot", "longdash")
 _THIN_STROKE = {"width": 1.5, "dash": "dot"}
+_SPECK = 0.001  # of an axis
 _MAX_RANKED = 12
 
 
@@ -35,14 +36,11 @@ def paradox_chart(strata: Strata, height: int = 500) -> go.Figure:
     wells, first = strata.wells, strata.bins[0]
     shown = np.random.default_rng(0).permutation(len(wells.measure))[:MOST_DOTS]
     colours = sample_colorscale(VALUE_SCALE, np.linspace(0, 1, len(first.names)))
-    dots_by_bin = [
-        _dots(strata, shown[first.code[shown] == code], colour) | {"legendgroup": str(code)}
-        for code, colour in enumerate(colours)
-    ]
-    left = [_dots(strata, shown, MUTED), _pooled_line(strata)]
-    right = [*dots_by_bin, *_bin_lines(strata, colours), _bin_averages(strata, colours)]
-    traces = [*left, *(trace | {"xaxis": "x2"} for trace in right)]
-    return finished({"data": traces, "layout": _two_panels(strata, height)})
+    dots = [_dots(strata, shown[first.code[shown] == code], colour, "x2") for code, colour in enumerate(colours)]
+    shapes = [shape for shape in (_dots(strata, shown, MUTED, "x"), *dots) if shape["path"]]
+    right = [*_bin_lines(strata, colours), _bin_averages(strata, colours)]
+    traces = [_pooled_line(strata), *(trace | {"xaxis": "x2"} for trace in right)]
+    return finished({"data": traces, "layout": _two_panels(strata, height) | {"shapes": shapes}})
 
 
 def bin_count_chart(trends: pd.DataFrame, strata: Strata) -> go.Figure:
@@ -113,7 +111,8 @@ def _bin_averages(strata: Strata, colours: list[str]) -> Trace:
         "size": 16 if len(table) <= 6 else 10,
         "line": {"color": "white", "width": 2},
     }
-    return _markers(table.measure.to_numpy() * strata.measure.step, table.outcome.to_numpy(), marker)
+    look = {"type": "scatter", "mode": "markers", "marker": marker, "hoverinfo": "skip", "showlegend": False}
+    return look | {"x": table.measure.to_numpy() * strata.measure.step, "y": np.exp(table.outcome.to_numpy())}
 
 
 def _two_panels(strata: Strata, height: int) -> dict[str, Any]:
@@ -140,6 +139,7 @@ def _two_panels(strata: Strata, height: int) -> dict[str, Any]:
             "x": 1.01,
             "y": 1,
             "yanchor": "top",
+            "tracegroupgap": 0,
             "title": {"text": "<br>".join(map(plain, wrap(strata.bins[0].title, 20)))},
         },
         "annotations": headings,
@@ -164,14 +164,14 @@ def _heading(title: str, trend: Trend, strata: Strata, colour: str, x: float) ->
     return [place | {"text": text, "yshift": up, "font": font, "showarrow": False} for text, up, font in lines]
 
 
-def _dots(strata: Strata, rows: Ints, colour: str) -> Trace:
-    marker = {"color": colour, "size": 5, "opacity": 0.4}
-    return _markers(strata.wells.measure[rows] * strata.measure.step, strata.wells.outcome[rows], marker)
-
-
-def _markers(x: Floats, log_y: Floats, marker: dict[str, Any]) -> Trace:
-    look = {"type": "scatter", "mode": "markers", "marker": marker, "hoverinfo": "skip", "showlegend": False}
-    return look | {"x": x.astype(np.float32), "y": np.exp(log_y).astype(np.float32)}
+def _dots(strata: Strata, rows: Ints, colour: str, axis: str) -> dict[str, Any]:
+    """One path of specks under a wide stroke. As markers, they would double the time that a redraw takes."""
+    across = strata.wells.measure * strata.measure.step
+    x, y = across[rows], np.exp(strata.wells.outcome[rows])
+    corners = np.column_stack([x, y, x + _SPECK * np.ptp(across), y * (1 + _SPECK)])
+    path = "".join("M{0:.6g},{1:.6g}H{2:.6g}V{3:.6g}H{0:.6g}Z".format(*speck) for speck in corners.tolist())
+    look = {"line": {"color": colour, "width": 3}, "fillcolor": colour, "opacity": 0.5, "layer": "between"}
+    return look | {"type": "path", "path": path, "xref": axis, "yref": "y"}
 
 
 def _line(steps: Floats, centre: float, level: float, slope: float, step: float) -> Trace:
