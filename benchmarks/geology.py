@@ -5,14 +5,13 @@ SIC97 and the FORCE wells are read from the folder that ELBOWROOM_DATA names. Th
 
 import argparse
 import os
-import subprocess
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from metering import cost_of
 
 from elbowroom.geology.facies.model import FaciesModel
 from elbowroom.geology.facies.settings import FaciesSettings, Rule
@@ -30,13 +29,6 @@ from elbowroom.metrics import Errors
 LABEL, CURVES = "FORCE_2020_LITHOFACIES_LITHOLOGY", ("GR", "RHOB", "NPHI", "DTC", "RDEP")
 DEFAULT = FaciesSettings(curves=CURVES)
 FAULT = Faults.of([np.array([[430.0, -1], [570, 1001]])])
-# A child's peak memory starts from its parent's, so a small process starts each command and measures it.
-METER = """
-import resource, subprocess, sys
-code, used = subprocess.call(sys.argv[1:]), resource.getrusage(resource.RUSAGE_CHILDREN)
-print(f"{used.ru_utime + used.ru_stime:.1f} s of CPU, {used.ru_maxrss / 1024:.0f} MiB")
-sys.exit(code)
-"""
 LAS_HEADER = "~V\nVERS. 2.0 :\nWRAP. NO :\n~W\nNULL. -999.25 :\n~C\nDEPT.FT :\n{}\nLITH. :\n~A"
 # Each facies' mean of every curve, and the curves' noise.
 FACIES = np.array(
@@ -147,10 +139,9 @@ def api_jobs(folder):
 
 
 def print_cost(name, *arguments, refused=False):
-    line = [sys.executable, "-c", METER, sys.executable, "-m", "elbowroom", *map(str, arguments)]
-    ended = subprocess.run(line, capture_output=True, text=True)
-    assert bool(ended.returncode) == refused, ended.stderr
-    print(f"{name}: {ended.stdout.strip()}", ended.stderr.splitlines()[-1] if refused else "", flush=True)
+    cost = cost_of(*arguments, refused=refused)
+    spent = f"{cost.cpu_seconds:.1f} s of CPU, {1024 * cost.peak_gib:.0f} MiB"
+    print(f"{name}: {spent}", cost.last_message if refused else "", flush=True)
 
 
 def print_sizes(folder):

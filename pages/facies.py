@@ -4,7 +4,7 @@ import streamlit as st
 
 from elbowroom.charts.facies import log_tracks
 from elbowroom.study.facies import facies_sentence
-from elbowroom.ui.elements import answer, inert, refusals, show_chart, table_downloads
+from elbowroom.ui.elements import answer, inert, refusals, show_chart, show_tabs, table_downloads
 from elbowroom.ui.geology import facies_tabs
 from elbowroom.ui.geology.log_inputs import ask_for_logs, choose_model, follow_upload, log_upload, wells_read
 from elbowroom.ui.geology.state import (
@@ -13,7 +13,6 @@ from elbowroom.ui.geology.state import (
     follow_join,
     linked_choice,
     mark_example,
-    show_tabs,
     worked,
 )
 from elbowroom.ui.session import current_study

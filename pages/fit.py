@@ -4,7 +4,7 @@ import streamlit as st
 
 from elbowroom.study.spacing import rules_sentence
 from elbowroom.study.wording import headline
-from elbowroom.ui.elements import answer, inert
+from elbowroom.ui.elements import answer, inert, show_tabs
 from elbowroom.ui.fit_settings import fit_form
 from elbowroom.ui.fit_views import loss_curves, three_models, trust_checks
 from elbowroom.ui.session import current_study, fitted_study
@@ -22,10 +22,5 @@ with st.expander(
 ):
     fit_form(study)
 views = {"Loss curves": loss_curves, "The three models": three_models, "Trust checks": trust_checks}
-for tab, show in zip(
-    st.tabs(list(views), key="view", bind="query-params", on_change="rerun"), views.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            show(fitted)
+show_tabs(views, "view", fitted)
 st.caption(inert(rules_sentence(fitted)))

@@ -7,9 +7,9 @@ import streamlit as st
 from elbowroom.charts.surfaces import SurfaceCharts
 from elbowroom.study.geology import map_surface
 from elbowroom.study.surfaces import surface_sentence
-from elbowroom.ui.elements import answer, inert, show_chart
+from elbowroom.ui.elements import answer, inert, show_chart, show_tabs
 from elbowroom.ui.geology import surface_tabs
-from elbowroom.ui.geology.state import SYNTHETIC, follow_join, join_button, mark_example, show_tabs, worked
+from elbowroom.ui.geology.state import SYNTHETIC, follow_join, join_button, mark_example, worked
 from elbowroom.ui.geology.surface_inputs import choose_layer, choose_method, fault_upload
 from elbowroom.ui.session import current_study
 

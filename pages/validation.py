@@ -8,7 +8,7 @@ from elbowroom.study.core import Study
 from elbowroom.study.effect_checks import answers, exam
 from elbowroom.study.validation import best_known
 from elbowroom.study.validation_wording import validation_method, validation_sentence
-from elbowroom.ui.elements import answer, refusals, show_chart
+from elbowroom.ui.elements import answer, show_chart, show_tabs
 from elbowroom.ui.session import fitted_study
 from elbowroom.ui.validation.effect import effect_tab
 from elbowroom.ui.validation.errors import errors_tab
@@ -44,7 +44,4 @@ TABS = {
 
 study = fitted_study()
 answer(validation_sentence(study))
-for tab, show in zip(st.tabs(list(TABS), key="check", bind="query-params"), TABS.values(), strict=True):
-    if tab.open:
-        with tab, refusals():
-            show(study)
+show_tabs(TABS, "check", study)

@@ -6,7 +6,7 @@ from elbowroom.charts.plan_layout import plan_gun_barrel, plan_view
 from elbowroom.charts.plans import value_chart
 from elbowroom.study.plan_wording import against_plain_forest, caveats, recommendation
 from elbowroom.study.plans import default_plan, plain_forest, plain_worth
-from elbowroom.ui.elements import answer, inert, show_chart
+from elbowroom.ui.elements import answer, inert, show_chart, show_tabs
 from elbowroom.ui.plans import results
 from elbowroom.ui.plans.controls import plan_controls
 from elbowroom.ui.plans.place import finish_move
@@ -59,7 +59,4 @@ with pictures.container(gap="xsmall"):
         show_chart(value_chart(study, appraisal, measure, plain), "value")
     results.key_figures(study, appraisal)
 
-for tab, view in zip(st.tabs(list(VIEWS), key="plan_tab", on_change="rerun"), VIEWS.values(), strict=True):
-    if tab.open:
-        with tab:
-            view(study, appraisal)
+show_tabs(VIEWS, "plan_tab", study, appraisal)

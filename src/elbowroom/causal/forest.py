@@ -1,6 +1,7 @@
 """A generalized random forest that says how much harder or softer than typical a well is hit."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -65,8 +66,12 @@ class Forest:
 
     def weights(self, modifiers: Floats) -> Floats:
         """Each pad's share in the estimate for one well: how often, and how snugly, they share a leaf."""
-        together = self.trees.leaves(self.pads) == self.trees.leaves(modifiers[None, :])
+        together = self._pad_leaves == self.trees.leaves(modifiers[None, :])
         return np.asarray((together / together.sum(axis=0).clip(min=1)).mean(axis=1))
+
+    @cached_property
+    def _pad_leaves(self) -> Ints:
+        return self.trees.leaves(self.pads)
 
 
 def _ratio(moments: Floats) -> Floats:

@@ -101,8 +101,9 @@ def well_map(
 
 def well_targets(wells: WellSet, rows: Ints, length: Length) -> Trace:
     """A trace that names these wells on hover, and gives a clicked one's row as `customdata`."""
-    names = plain("\0".join(wells.table.well_id.iloc[rows].tolist())).split("\0")  # one pass over many thousands
-    hover = {"text": names, "customdata": rows.tolist(), "hovertemplate": "%{text}<extra></extra>"}
+    # Arrays, because Plotly copies a list one item at a time.
+    names = stage(lambda: np.array([plain(name) for name in wells.table.well_id.tolist()], str), "names", wells.digest)
+    hover = {"text": names[rows], "customdata": rows, "hovertemplate": "%{text}<extra></extra>"}
     return unseen_points(_points(wells, length)[rows]) | hover
 
 

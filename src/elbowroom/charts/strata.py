@@ -17,12 +17,12 @@ from elbowroom.charts.theme import (
     STRATIFIED,
     VALUE_SCALE,
     Trace,
-    add_band,
     finished,
     new_figure,
     plain,
     shared_layout,
 )
+from elbowroom.charts.traces import band
 from elbowroom.study.strata import MOST_DOTS, Strata, change_text
 
 _DASHES = ("solid", "dash", "dashdot", "longdash")
@@ -47,7 +47,7 @@ def bin_count_chart(trends: pd.DataFrame, strata: Strata) -> go.Figure:
     """How the trend within strata moves as the first confounder is cut more finely."""
     figure = new_figure(f"{strata.bins[0].title}: number of bins", _change_title(strata), showlegend=False)
     count, change = trends.index.to_numpy(float), np.expm1(trends)
-    add_band(figure, count, change.low.to_numpy(), change.high.to_numpy(), STRATIFIED)
+    figure.add_trace(band(count, change.low.to_numpy(), change.high.to_numpy(), STRATIFIED))
     figure.add_scatter(
         x=count,
         y=change.slope,

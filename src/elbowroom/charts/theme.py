@@ -5,8 +5,6 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from elbowroom.arrays import Floats
-
 Trace = dict[str, Any]
 
 NAIVE, STRATIFIED, CAUSAL, TRUTH = "#D55E00", "#E69F00", "#0072B2", "#009E73"
@@ -61,20 +59,6 @@ def colour_bar(title: str, number_format: str) -> dict[str, Any]:
     heading = {"text": plain(title), "side": "right"}
     ticks = number_format.replace(".0", ".1~")  # a narrow range would otherwise repeat its labels
     return {"title": heading, "tickformat": ticks, "thickness": 12, "outlinewidth": 0}
-
-
-def add_band(figure: go.Figure, x: Floats, low: Floats, high: Floats, colour: str, **trace: Any) -> None:
-    """A shaded range, to go under a line."""
-    figure.add_scatter(
-        x=[*x, *x[::-1]],
-        y=[*high, *low[::-1]],
-        mode="lines",
-        fill="toself",
-        fillcolor=faded(colour),
-        line={"width": 0},
-        hoverinfo="skip",
-        **{"showlegend": False, **trace},
-    )
 
 
 def finished(figure: dict[str, Any]) -> go.Figure:

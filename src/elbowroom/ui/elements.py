@@ -1,7 +1,7 @@
 """Page elements. Streamlit renders Markdown in labels and alerts, so users' text passes through `inert`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
@@ -50,6 +50,14 @@ def chosen_row(key: str) -> int | None:
         st.session_state[f"{key} row"] = rows[0]
     row: int | None = st.session_state.get(f"{key} row")
     return row
+
+
+def show_tabs(views: Mapping[str, Callable[..., object]], key: str, *arguments: object) -> None:
+    """A tab for each view, which is called with `arguments`. Only the open one is worked out, and a link reopens it."""
+    for tab, show in zip(st.tabs(list(views), key=key, bind="query-params"), views.values(), strict=True):
+        if tab.open:
+            with tab, refusals():
+                show(*arguments)
 
 
 def table_downloads(table: pd.DataFrame, name: str) -> None:

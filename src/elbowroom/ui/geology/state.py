@@ -1,6 +1,6 @@
 """What the two geology pages share: the visitor's logs and faults, slow work, and the join to the wells."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -11,7 +11,7 @@ from elbowroom.intake.formats import Lines
 from elbowroom.progress import Progress
 from elbowroom.study.geology import MappedColumn, demo_pilots, faults_of, is_demo, with_mapped
 from elbowroom.study.tasks import Task
-from elbowroom.ui.elements import inert, refusals
+from elbowroom.ui.elements import inert
 from elbowroom.ui.jobs import follow_job, is_running, start_job
 from elbowroom.ui.session import current_study, set_study
 
@@ -82,14 +82,6 @@ def worked(task: Task[Value]) -> Value | None:
         if result is None:
             st.button("Work it out again", key=f"{task.title} again", on_click=st.session_state.pop, args=(asked,))
     return result
-
-
-def show_tabs(tabs: Mapping[str, Callable[[], object]], key: str) -> None:
-    """Only the open one is worked out."""
-    for tab, show in zip(st.tabs(list(tabs), key=key, on_change="rerun"), tabs.values(), strict=True):
-        if tab.open:
-            with tab, refusals():
-                show()
 
 
 def join_button(work: Callable[[Progress], list[MappedColumn]], synthetic: bool, ready: bool = True) -> None:
