@@ -23,6 +23,6 @@ def prepare_browser() -> None:
 def _markup() -> str:
     # Streamlit would fetch Plotly, which takes a second to load, only once the first chart is ready.
     plotly = (Path(st.__file__).parent / "static/static/js").glob("PlotlyChart.*.js")
-    script = "".join(f'import("./static/js/{path.name}");' for path in plotly)
-    script += Path(__file__).with_name("keep_zoom.js").read_text()
+    script = Path(__file__).with_name("charts.js").read_text()
+    script += "".join(f'import("./static/js/{path.name}").then(improveCharts);' for path in plotly)
     return f'<div id="elbowroom-browser"><style>{_STYLE}</style><script>{script}</script></div>'
