@@ -26,7 +26,7 @@ def walk(page, name):
     for title in TITLES:
         go_to(page, title)
         expect(main.get_by_role("heading").first).to_be_visible()
-        if title != "Studies and report":
+        if title != "Studies and report" and (title != "Facies" or name == "demo"):  # the real fields have no logs
             expect(main.locator(".js-plotly-plot").first).to_be_visible()
         expect(main.get_by_test_id("stAlertContentError")).to_have_count(0)
         if folder := os.environ.get("ELBOWROOM_SCREENSHOTS"):
@@ -104,10 +104,7 @@ def test_raw_files_go_from_upload_to_a_well_count_and_a_report(visitor, shared, 
     use.wait_for()
     settle(page)
     if only:
-        page.get_by_role("combobox", name="Fit only these wells").fill(only)
-        page.get_by_role("option", name=re.compile(f"^{only}$", re.I)).click()
-        page.keyboard.press("Escape")
-        settle(page)
+        expect(main.get_by_test_id("stMultiSelect").filter(has_text="Fit only")).to_contain_text(only, ignore_case=True)
     use.click()
     expect(main.get_by_role("heading").first).to_contain_text("of its 12-month oil")
     for shown in walk(page, field):

@@ -38,7 +38,7 @@ def test_the_listed_settings_are_the_defaults():
 def test_the_commands_run(folder):
     for line in example("sh").splitlines():
         subprocess.run([sys.executable, "-m", *shlex.split(line)], check=True)
-    assert len(pd.read_excel("effects.xlsx")) == (folder.wells.table.formation == "Upper").sum()
+    assert len(pd.read_excel("effects.xlsx", engine="openpyxl")) == (folder.wells.table.formation == "Upper").sum()
     assert pd.read_csv("forecast.csv").well_id.tolist() == folder.planned.well_id.tolist()
 
 

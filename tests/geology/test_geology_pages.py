@@ -40,7 +40,7 @@ def test_the_surfaces_page_compares_methods_and_adds_a_column(demo):
 
 def test_a_field_with_no_logs_is_asked_for_them_and_may_try_an_example_that_cannot_join_it(study):
     app = run_page("facies", study)
-    assert "needs well logs" in app.info[0].value
+    assert "needs well logs" in app.subheader[0].value
     assert not app.get("plotly_chart")
     assert "Logged wells" not in labelled(switch(app, "surfaces").selectbox, "Control points").options
     labelled(switch(app, "facies").button, "Try a synthetic example").click().run()
@@ -49,7 +49,7 @@ def test_a_field_with_no_logs_is_asked_for_them_and_may_try_an_example_that_cann
     labelled(switch(app, "surfaces").selectbox, "Control points").select("Logged wells").run()
     assert labelled(app.button, "Add to the well table").disabled
     labelled(switch(app, "facies").button, "Close the example").click().run()
-    assert "needs well logs" in app.info[0].value
+    assert "needs well logs" in app.subheader[0].value
 
 
 @pytest.mark.parametrize("field", ["demo", "study"])
@@ -60,7 +60,7 @@ def test_a_warmed_page_has_nothing_left_to_work_out(field, request, monkeypatch)
     missing, finished = [], Task.finished
     monkeypatch.setattr(Task, "finished", lambda task: finished(task) or missing.append(task.title))
     assert "typically misses" in run_page("surfaces", study).subheader[0].value
-    assert bool(run_page("facies", study).subheader) == (field == "demo")
+    assert bool(run_page("facies", study).get("plotly_chart")) == (field == "demo")
     assert missing == []
 
 

@@ -53,8 +53,8 @@ def test_the_gun_barrel_is_a_valid_figure_that_writes_in_gaps_and_keeps_text_ine
 
 @pytest.mark.parametrize("name", MEASURES)
 def test_every_well_can_be_clicked_and_every_measure_has_its_years(name):
-    clickable = [row for trace in field_map(METRIC, name, 0).data for row in trace.customdata or ()]
-    assert sorted(clickable) == [0, 1, 2, 3]
+    clickable = [trace.customdata for trace in field_map(METRIC, name, 0).data if trace.customdata is not None]
+    assert sorted(np.concatenate(clickable)) == [0, 1, 2, 3]
     assert 2022 in np.concatenate([trace.x for trace in yearly_chart(METRIC, name).data])
 
 
@@ -81,9 +81,9 @@ def test_a_gaps_length_is_not_written_over_the_well_below_it():
     assert list(figure.data[1].text) == ["", "1,000"]
 
 
-def test_the_upload_maps_axes_take_in_every_well():
-    (corners,) = accounts_map(UNIT, np.ones(4, bool), Length()).data
-    assert np.ptp(corners.x) == approx(90_500 / 5280, rel=0.01)
+def test_the_upload_map_draws_each_well_once_under_what_became_of_it():
+    shapes = accounts_map(UNIT, np.array([True, True, True, False]), Length()).layout.shapes
+    assert {shape.name: shape.path.count("M") for shape in shapes} == {"Fitted": 3, "Neighbour only": 1}
 
 
 def test_typing_a_well_lists_its_neighbours():

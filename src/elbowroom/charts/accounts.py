@@ -1,11 +1,10 @@
 """The map of what became of each well."""
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
 from elbowroom.arrays import Flags
-from elbowroom.charts.maps import add_laterals, map_scale, new_map, unseen_points
+from elbowroom.charts.maps import add_laterals, new_map
 from elbowroom.charts.theme import CAUSAL, MUTED, STRATIFIED
 from elbowroom.units import Length
 from elbowroom.wells import WellSet
@@ -20,8 +19,4 @@ def accounts_map(wells: WellSet, fitted: Flags, length: Length) -> go.Figure:
         ("Fitted", fitted, CAUSAL),
     ):
         add_laterals(figure, wells, np.flatnonzero(chosen), length, colour, 1.4, name)
-    # Shapes do not set the axes' range, so two unseen corners do.
-    points = pd.DataFrame(np.vstack([wells.laterals.heel, wells.laterals.toe, wells.points_ft]))
-    return figure.add_trace(
-        unseen_points(points.agg(["min", "max"]).to_numpy() * map_scale(length)[1]) | {"hoverinfo": "skip"}
-    )
+    return figure

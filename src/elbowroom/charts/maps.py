@@ -92,8 +92,8 @@ def well_map(
         "cmax": high,
         "colorbar": colour_bar(title, number_format),
     }
-    layout = _map_layout(length, height) | {"shapes": shapes}
-    layout["margin"]["r"] = 100
+    layout = _map_layout(length, height)
+    layout["shapes"], layout["margin"]["r"] = shapes, 100
     if len(rows := rows[np.isfinite(wells.points_ft[rows, 0])]):
         layout["xaxis"]["range"], layout["yaxis"]["range"] = _around(wells, rows, length)
     return finished({"data": [targets], "layout": layout})

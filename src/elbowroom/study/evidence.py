@@ -21,4 +21,4 @@ def shows_stacking(study: Study) -> bool:
 
 def _on_enough_pads(study: Study, pairs: pd.Series) -> bool:
     pads = study.sample.pad[study.sample.pairs.well.to_numpy()[pairs.to_numpy()]]
-    return np.count_nonzero(np.bincount(pads)) >= _FEWEST_PADS
+    return len(np.unique(pads)) >= _FEWEST_PADS

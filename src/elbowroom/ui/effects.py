@@ -28,7 +28,7 @@ def spacing_choice(study: Study) -> float:
     shown = st.slider(
         f"Spacing ({length.symbol})", least, most, usual, 10, key=f"at_{length.symbol}", bind="query-params"
     )
-    return length.to_ft(float(shown))
+    return float(length.to_ft(shown))
 
 
 def well_filters(study: Study) -> Flags:

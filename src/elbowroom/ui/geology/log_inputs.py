@@ -14,6 +14,7 @@ from elbowroom.geology.logs.log import LogSet
 from elbowroom.intake.sources import Source
 from elbowroom.study.facies import FaciesStudy
 from elbowroom.study.geology import demo_pilots
+from elbowroom.ui.elements import answer
 from elbowroom.ui.geology.state import KEPT, kept_choice, key_among, linked_choice, take_logs
 from elbowroom.ui.jobs import follow_job, start_job
 
@@ -34,10 +35,8 @@ _LABEL_HELP = "Known facies to learn from. With none, classes are found where ma
 
 def ask_for_logs() -> None:
     """The whole page, until there are logs."""
-    st.info(
-        "This page needs well logs, and this study has none. It turns them into rock types and zone averages, "
-        "which help the fit to tell good rock from wide spacing. It is optional."
-    )
+    answer("This optional page needs well logs, and this study has none.")
+    st.markdown("It turns them into rock types and zone averages, which help the fit to tell rock from spacing.")
     with st.container(border=True):
         _upload_form()
     st.button(
