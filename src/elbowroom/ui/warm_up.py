@@ -47,8 +47,11 @@ def _in_background(delay_seconds: float, work: Callable[[], None]) -> None:
 def _open() -> None:
     with _importing:
         importlib.import_module("elbowroom.ui.shell")
+        from elbowroom.causal.threads import one_blas_thread
         from elbowroom.ui.session import opening
 
+        # For good: after each product a second thread spins for 0.1 s, on the core that the browser needs.
+        one_blas_thread()
         opening()
 
 
