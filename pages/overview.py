@@ -41,8 +41,11 @@ with trust:
     )
 with next_steps:
     st.markdown("**What next?**")
-    st.page_link("pages/strata.py", label="See why the raw trend misleads", icon=":material/stacked_line_chart:")
+    st.page_link("pages/strata.py", label="See how rock bends the raw trend", icon=":material/stacked_line_chart:")
     st.page_link("pages/what_if.py", label="Decide how many wells to drill", icon=":material/tune:")
-    st.page_link("pages/upload.py", label="Upload your own wells", icon=":material/upload:")
+    if study.truth is None:
+        st.page_link("pages/studies.py", label="Download the report", icon=":material/description:")
+    else:
+        st.page_link("pages/upload.py", label="Upload your own wells", icon=":material/upload:")
 
 st.caption(f"From {len(fit.wells):,} wells on {fit.wells['pad'].nunique():,} pads. {inert(rules_sentence(study))}")

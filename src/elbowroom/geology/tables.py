@@ -9,12 +9,11 @@ import pandas as pd
 
 from elbowroom.intake.formats import read_table
 from elbowroom.intake.sources import Source
-from elbowroom.intake.tables import Table, header_key
+from elbowroom.intake.tables import SUMMARY_WORD, Table, header_key
 
 LONGITUDES, LATITUDES = ("longitude", "long", "lon", "lng"), ("latitude", "lati", "lat")
 USUAL_NULLS = (-999.25, -999.0, -9999.0, -9999.25, -99999.0, -999.99, -9999.99)
 _UNIT_AFTER_NAME = re.compile(r"(.+?)\s*(?:[(\[](.*)[)\]]|[ _](ft|m))", re.I)
-_SUMMARY_WORDS = {"total", "totals", "grandtotal", "sum", "average", "mean", "promedio"}
 _SUMMARY_ROWS = 3
 
 
@@ -22,10 +21,14 @@ def read_measurements(source: Source, known_headers: Iterable[str]) -> Table:
     """A file's table, without any closing rows of totals or averages, which would pass for measurements."""
     table = read_table(source, known_headers)
     last = table.cells.iloc[1:].tail(_SUMMARY_ROWS)
-    named = [row for row, cells in last.iterrows() if _SUMMARY_WORDS & set(map(header_key, cells.dropna()))]
+    named = [row for row, cells in last.iterrows() if any(map(_is_summary_word, cells.dropna()))]
     if table.shapes is None and (summaries := [row for row in named if _sums_up(table, row, named)]):
         return replace(table, cells=table.cells.drop(summaries))
     return table
+
+
+def _is_summary_word(cell: str) -> bool:
+    return re.fullmatch(SUMMARY_WORD, header_key(cell)) is not None
 
 
 def _sums_up(table: Table, row: int, suspects: list[int]) -> bool:

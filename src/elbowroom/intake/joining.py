@@ -10,14 +10,13 @@ from elbowroom.intake.layout import Kind
 from elbowroom.intake.locating import axes, ground_ft
 from elbowroom.intake.log import Log
 from elbowroom.intake.records import Records
-from elbowroom.intake.tables import listed
+from elbowroom.intake.tables import SUMMARY_WORD, listed
 from elbowroom.intake.vocabulary import POINTS
 from elbowroom.spacing.ready_made import READY_MADE
 from elbowroom.wells import ENDS, FOOTER_ROW, REPEATED_ROW, Column, Role
 
 _PLACES = [name for point in POINTS for name in axes(point)]
 _STAGE_TOTALS = ["proppant_lb", "fluid_bbl"]
-_TOTAL = r"(?i)(?:grand |sub-?)?(?:totals?|sum|average|mean|promedio):?"
 _FOOTER_ROWS = 10
 _ELSEWHERE_DEG = 0.05
 _LATERAL_ORDER = [Kind.LATERALS, Kind.SURVEY]
@@ -101,7 +100,7 @@ def one_row_each(table: Records, log: Log) -> pd.DataFrame:
 
 def _is_footer(rows: pd.DataFrame) -> pd.Series:
     """A row called Total, or one whose only cell is words."""
-    total = rows.well_id.str.fullmatch(_TOTAL)
+    total = rows.well_id.str.fullmatch(SUMMARY_WORD)
     alone = rows.drop(columns=["key", "bore"]).tail(_FOOTER_ROWS).count(axis=1) <= 1
     wordy = rows.well_id.isna() | rows.well_id.str.fullmatch(r"\D+|(?:\S+ ){2}.+")
     return total | (wordy & alone.reindex(rows.index, fill_value=False) & (len(rows.columns) > 5))
