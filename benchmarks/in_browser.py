@@ -71,6 +71,8 @@ def explore(page):
     switch(page, "Effects map")
     redraw(page, page.get_by_role("radio", name="Loss at a spacing").click)
     yield "Effects map slider", slide(page, "Spacing")
+    switch(page, "Strata")
+    yield "Strata slider", slide(page, "Bins")
     yield from summary("tabs", dict(tabs(page)))
 
 

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 from basins import VACA_MUERTA_FIT, real_files, write_basin
 from geology import api_jobs, write_inputs
+from intake import write_files
 from metering import cost_of
 
 import elbowroom
@@ -109,6 +110,15 @@ def browser(case: Case, options: argparse.Namespace) -> Timings:
     return in_browser.timings(case.scratch / "home", case.study, case.files)
 
 
+def monthly_reading(folder: Path) -> float:
+    """Seconds to read 50,000 wells with 100 months each."""
+    folder.mkdir()
+    write_files(folder, count=50_000, months=100, stations=0)
+    started = time.perf_counter()
+    elbowroom.read_wells(sorted(folder.iterdir()))
+    return time.perf_counter() - started
+
+
 def cases(options: argparse.Namespace, scratch: Path) -> Iterator[tuple[str, Case]]:
     for wells in options.wells:
         basin = write_basin(Recipe.drawn(options.seed, wells=wells), scratch / str(wells))
@@ -123,16 +133,18 @@ if __name__ == "__main__":
     interfaces = {each.__name__: each for each in (commands, api, browser)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--wells", type=int, nargs="*", default=[500, 5000, 50_000])
-    parser.add_argument("--seed", type=int, default=6000, help="of the synthetic basins")
+    parser.add_argument("--seed", type=int, default=8000, help="of the synthetic basins")
     parser.add_argument("--real", action="store_true", help="also the two real fields")
     parser.add_argument("--through", nargs="+", choices=list(interfaces), default=list(interfaces))
-    parser.add_argument("--quick", action="store_true", help="without the model comparison and geology")
+    parser.add_argument("--quick", action="store_true", help="without the model comparison, geology and monthly rows")
     arguments, table = parser.parse_args(), {}
     with tempfile.TemporaryDirectory() as folder:
         print(f"--help: {cost_of('--help').seconds:.2f} s")
         if "browser" in arguments.through:
             for launch in ("first", "second"):
                 print(f"Demo's first chart, {launch} launch: {in_browser.first_chart(Path(folder, 'demo')):.1f} s")
+        if not arguments.quick:
+            print(f"Reading 5 million monthly rows: {monthly_reading(Path(folder, 'monthly')):.1f} s")
         for label, case in cases(arguments, Path(folder)):
             print(label, flush=True)
             table[label] = {(via, what): s for via in arguments.through for what, s in interfaces[via](case, arguments)}
