@@ -93,14 +93,25 @@ def upload_to_report(page, files):
     yield "report", time.perf_counter() - started
 
 
+def visit(home, work, *study):
+    with chromium() as browser, server(*study, env={"ELBOWROOM_HOME": str(home)}) as (address, _):
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.set_default_timeout(PATIENCE_MS)
+        page.add_init_script(path=STOPWATCH)
+        page.goto(address)
+        page.locator(".js-plotly-plot").first.wait_for()
+        page.wait_for_timeout(READING_MS)
+        yield from work(page)
+
+
 def timings(home, study, files):
     yield "first chart", first_chart(home, study)
-    for arguments, work in (([study], explore), ([], lambda page: upload_to_report(page, files))):
-        with chromium() as browser, server(*arguments, env={"ELBOWROOM_HOME": str(home)}) as (address, _):
-            page = browser.new_page(viewport={"width": 1440, "height": 900})
-            page.set_default_timeout(PATIENCE_MS)
-            page.add_init_script(path=STOPWATCH)
-            page.goto(address)
-            page.locator(".js-plotly-plot").first.wait_for()
-            page.wait_for_timeout(READING_MS)
-            yield from work(page)
+    yield from visit(home, explore, study)
+    yield from visit(home, lambda page: upload_to_report(page, files))
+
+
+def demo_timings(home):
+    """Only the demo has logs, so only here does Facies have anything to draw."""
+    print(f"Demo's first chart on the first launch, which fits it: {first_chart(home):.1f} s")
+    yield "first chart", first_chart(home)
+    yield from visit(home, explore)

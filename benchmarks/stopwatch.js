@@ -13,8 +13,9 @@
     requestAnimationFrame(() => setTimeout(() => ((painted = performance.now()), (waiting = false))));
   }
 
-  // The header's running sign fades on a timer of its own.
-  const counts = ({ target }) => target.closest?.(".stMainBlockContainer") || target.dataset?.testScriptState;
+  // The header's running sign fades on a timer of its own, and a table's copy for screen readers is never painted.
+  const counts = ({ target }) =>
+    target.dataset?.testScriptState || (target.closest?.(".stMainBlockContainer") && !target.closest("canvas"));
   new MutationObserver((changes) => changes.some(counts) && noteChange()).observe(document, {
     subtree: true,
     childList: true,

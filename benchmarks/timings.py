@@ -141,12 +141,11 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         print(f"--help: {cost_of('--help').seconds:.2f} s")
         if "browser" in arguments.through:
-            for launch in ("first", "second"):
-                print(f"Demo's first chart, {launch} launch: {in_browser.first_chart(Path(folder, 'demo')):.1f} s")
+            table["Demo"] = {("browser", what): s for what, s in in_browser.demo_timings(Path(folder, "demo"))}
         if not arguments.quick:
             print(f"Reading 5 million monthly rows: {monthly_reading(Path(folder, 'monthly')):.1f} s")
         for label, case in cases(arguments, Path(folder)):
             print(label, flush=True)
             table[label] = {(via, what): s for via in arguments.through for what, s in interfaces[via](case, arguments)}
             print({what: round(float(s), 2) for what, s in table[label].items()}, flush=True)
-    print(pd.DataFrame(table).round(2).to_string())
+    print(pd.DataFrame(table).round(2).to_string(na_rep=""))

@@ -4,12 +4,12 @@ import streamlit as st
 
 from elbowroom.intake import Question
 from elbowroom.study.accounts import Accounts
-from elbowroom.ui.elements import answer, inert, refusals
+from elbowroom.ui.elements import answer, inert, refusals, show_tabs
 from elbowroom.ui.session import current_study
 from elbowroom.ui.upload.columns import all_roles, file_details, unknown_columns
 from elbowroom.ui.upload.files import ask, draft, drop_zone, file_list, undo_answers, what_to_bring
 from elbowroom.ui.upload.proposal import proposed_study, use_button
-from elbowroom.ui.upload.review import every_row, field_map, note_list, reason_table
+from elbowroom.ui.upload.review import field_map, map_and_reasons, reason_table, record_views
 
 heading = st.container()
 if not draft().sources:
@@ -21,20 +21,7 @@ if not draft().sources:
     what_to_bring()
     st.markdown(f"##### The open study{', which is synthetic' if study.truth else ''}")
     st.markdown(accounts.sentence)
-    overview, guesses, rows = st.tabs(["Map", "Guesses and doubts", "Every row"], key="open view", on_change="rerun")
-    if overview.open:
-        with overview:
-            left, right = st.columns([3, 2], gap="medium")
-            with left:
-                field_map(study, accounts)
-            with right:
-                reason_table(accounts)
-    if guesses.open:
-        with guesses:
-            note_list(study.wells.notes)
-    if rows.open:
-        with rows:
-            every_row(accounts)
+    show_tabs({"Map": lambda: map_and_reasons(study, accounts), **record_views(study.wells, accounts)}, "study_tab")
     st.stop()
 
 attempt, wells = draft().attempt, None
@@ -69,18 +56,6 @@ with left:
     drop_zone()
 unknown_columns(attempt.wells)
 
-names = ["Roles", "Files, headers and units", "Guesses and doubts", "Every row"]
-roles, files, guesses, rows = st.tabs(names, key="draft view", on_change="rerun")
-if roles.open:
-    with roles:
-        all_roles(wells)
-if files.open:
-    with files:
-        file_details(attempt.layouts)
-if guesses.open:
-    with guesses:
-        note_list(wells.notes)
-if rows.open:
-    with rows:
-        every_row(accounts)
+views = {"Roles": lambda: all_roles(wells), "Files, headers and units": lambda: file_details(attempt.layouts)}
+show_tabs({**views, **record_views(wells, accounts)}, "upload_tab")
 undo_answers()

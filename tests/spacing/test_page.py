@@ -22,7 +22,7 @@ METRIC = Study(UNIT, Settings(length_unit="m"))
 
 
 def on_tab(app, name):
-    app.session_state.view = name
+    app.session_state.spacing_tab = name
     assert not app.run().exception
     return app
 

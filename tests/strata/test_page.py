@@ -28,7 +28,7 @@ def test_each_tab_draws_its_chart_with_two_confounders(study):
     app = run_page("strata", study)
     app.selectbox(key="also").set_value("operator")
     for tab in ("Number of bins", "What matters most"):
-        app.session_state.detail = tab
+        app.session_state.strata_tab = tab
         assert len(app.run().get("plotly_chart")) == 2
         assert "rock quality and operator" in app.subheader[0].value
 

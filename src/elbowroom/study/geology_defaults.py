@@ -41,3 +41,4 @@ def warm_surfaces(study: Study) -> None:
     mapped.grid()
     if mapped.can_be_tested:
         mapped.comparison()
+    mapped.uncertainty()

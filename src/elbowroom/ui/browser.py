@@ -10,6 +10,8 @@ _STYLE = """
 .stMain .stMainBlockContainer { padding-inline: 2.5rem }
 .stElementContainer:has(#elbowroom-browser) { display: none }
 """
+_ON_LATER_PAGES = ("DataFrame", "Table", "Metric", "Slider", "Selectbox", "Multiselect", "ButtonGroup", "FileUploader")
+_FIRST_PAGE_MS = 3000
 
 
 def prepare_browser() -> None:
@@ -22,7 +24,14 @@ def prepare_browser() -> None:
 @cache
 def _markup() -> str:
     # Streamlit would fetch Plotly, which takes a second to load, only once the first chart is ready.
-    plotly = (Path(st.__file__).parent / "static/static/js").glob("PlotlyChart.*.js")
     script = Path(__file__).with_name("charts.js").read_text()
-    script += "".join(f'import("./static/js/{path.name}").then(improveCharts);' for path in plotly)
+    script += f"{_imports('PlotlyChart')}.then(improveCharts);"
+    script += f"setTimeout(() => {_imports(*_ON_LATER_PAGES)}, {_FIRST_PAGE_MS});"
     return f'<div id="elbowroom-browser"><style>{_STYLE}</style><script>{script}</script></div>'
+
+
+def _imports(*elements: str) -> str:
+    """A JavaScript promise of Streamlit's code for these elements."""
+    folder = Path(st.__file__).parent / "static/static/js"
+    loads = [f'import("./static/js/{path.name}")' for name in elements for path in folder.glob(f"{name}.*.js")]
+    return f"Promise.all([{', '.join(loads)}])"

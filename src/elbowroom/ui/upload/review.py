@@ -1,5 +1,7 @@
 """The accounts of a reading: its map, its reasons, its rows and its notes."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from elbowroom.charts.accounts import accounts_map
@@ -8,6 +10,7 @@ from elbowroom.study.accounts import Accounts, notes_by_file
 from elbowroom.study.core import Study
 from elbowroom.ui.elements import inert, show_chart
 from elbowroom.ui.long_table import long_table
+from elbowroom.wells import WellSet
 
 
 def field_map(study: Study, accounts: Accounts) -> None:
@@ -27,13 +30,26 @@ def reason_table(accounts: Accounts) -> None:
         st.table(shown, hide_index=True, border="horizontal")
 
 
-def every_row(accounts: Accounts) -> None:
+def _every_row(accounts: Accounts) -> None:
     names = {"well_id": "Well", "status": "Status", "reason": "Reason", "doubts": "Doubts", "source": "Row of a file"}
     rows = accounts.rows.sort_values("reason", key=lambda reason: reason == "", kind="stable").rename(columns=names)
     long_table(rows, "row accounts")
 
 
-def note_list(notes: tuple[str, ...]) -> None:
+def map_and_reasons(study: Study, accounts: Accounts) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        field_map(study, accounts)
+    with right:
+        reason_table(accounts)
+
+
+def record_views(wells: WellSet, accounts: Accounts) -> dict[str, Callable[[], None]]:
+    """The tabs that an upload and the open study have in common."""
+    return {"Guesses and doubts": lambda: _note_list(wells.notes), "Every row": lambda: _every_row(accounts)}
+
+
+def _note_list(notes: tuple[str, ...]) -> None:
     """Those about the wells, and then each file's behind its name."""
     by_file = notes_by_file(notes)
     if not notes:
