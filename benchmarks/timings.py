@@ -1,6 +1,6 @@
 """Times every feature through the command line, the Python API and Chromium.
 
-python benchmarks/timings.py [--wells 500 5000 50000] [--real] [--through commands api browser] [--quick]
+python benchmarks/timings.py [--wells 500 5000 50000] [--real] [--through api commands browser] [--quick]
 """
 
 import argparse
@@ -130,7 +130,8 @@ def cases(options: argparse.Namespace, scratch: Path) -> Iterator[tuple[str, Cas
 
 
 if __name__ == "__main__":
-    interfaces = {each.__name__: each for each in (commands, api, browser)}
+    # The API goes first, since the others leave results in this process's cache.
+    interfaces = {each.__name__: each for each in (api, commands, browser)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--wells", type=int, nargs="*", default=[500, 5000, 50_000])
     parser.add_argument("--seed", type=int, default=8000, help="of the synthetic basins")
