@@ -244,3 +244,10 @@ def test_an_answer_that_fits_nothing_is_refused(answer):
 def test_an_id_that_ends_in_point_zero_is_kept_beside_others_with_a_point():
     ids = ["7.0", "7.1", "7.10", "8.0"]
     assert read(field().assign(well_id=ids)).table.well_id.tolist() == ids
+
+
+@pytest.mark.parametrize(("name", "is_a_well"), [("Mean #", True), ("Sum*", True), ("Total:", False)])
+def test_only_a_bare_summary_word_makes_a_row_a_total(name, is_a_well):
+    table = WELL.copy()
+    table.iloc[-1, 0] = name
+    assert len(read(csv(table))) == len(WELL) - (not is_a_well)

@@ -19,7 +19,7 @@ MAX_COLUMNS = 2_000
 MAX_ROWS = 20_000_000
 HEADER_ROWS = 60
 IsKnown = Callable[[str], bool]
-SUMMARY_WORD = r"(?i)(?:grand ?|sub-?)?(?:totals?|sum|average|mean|promedio)\W*"
+SUMMARY_WORD = r"(?i)(?:grand ?|sub-?)?(?:totals?|sum|average|mean|promedio):?"
 
 _BLANK_WORDS = ["", "-", "--", "–", "—", ".", "?", "na", "n/a", "n.a.", "nan", "nat", "null", "(null)", "<null>"]
 _BLANK_WORDS += ["none", "<na>", "#n/a", "#value!", "#div/0!", "#ref!", "#num!", "#name?", "\\n", "s/d"]
