@@ -26,7 +26,9 @@ def walk(page, name):
     for title in TITLES:
         go_to(page, title)
         expect(main.get_by_role("heading").first).to_be_visible()
-        if title != "Studies and report" and (title != "Facies" or name == "demo"):  # the real fields have no logs
+        if title == "Facies" and name != "demo":
+            expect(main.get_by_role("heading").first).to_contain_text("needs well logs")
+        elif title != "Studies and report":
             expect(main.locator(".js-plotly-plot").first).to_be_visible()
         expect(main.get_by_test_id("stAlertContentError")).to_have_count(0)
         if folder := os.environ.get("ELBOWROOM_SCREENSHOTS"):
@@ -40,6 +42,24 @@ def test_a_newcomer_lands_on_the_fitted_demo_and_every_page_says_that_it_is_synt
     expect(page.get_by_role("heading", name=re.compile("Neighbours cost the average well"))).to_be_visible()
     for main in walk(page, "demo"):
         expect(main).to_contain_text("Synthetic data")
+    page.context.close()
+
+
+# For each point of each path on the map, whether the axes take it in.
+IN_VIEW = """plot => {
+    const {xaxis, yaxis, shapes} = plot._fullLayout, within = (value, {range}) => range[0] < value && value < range[1];
+    const points = shapes.flatMap(shape => [...shape.path.matchAll(/[ML](-?[0-9.]+),(-?[0-9.]+)/g)]);
+    return points.map(([, x, y]) => within(+x, xaxis) && within(+y, yaxis));
+}"""
+
+
+def test_the_upload_maps_axes_take_in_every_well(visitor):
+    page = visitor()
+    go_to(page, "Upload")
+    plot = page.locator(".js-plotly-plot").first
+    plot.locator(".legend").wait_for()
+    wells = int(re.search(r"([\d,]+) wells read", page.get_by_test_id("stMain").inner_text())[1].replace(",", ""))
+    assert plot.evaluate(IN_VIEW) == [True] * 2 * wells
     page.context.close()
 
 
